@@ -1,0 +1,56 @@
+"""The decorator that compiles a function with numba and keeps it on disk."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast, overload
+
+import numba
+from numba.core.caching import UserWideCacheLocator
+from platformdirs import user_cache_dir
+
+from chaoswf.digest import source_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Lets sums vectorise and multiply-adds fuse, while NaN and infinity keep their meaning.
+REORDER = {"reassoc", "contract", "nsz"}
+
+
+class DigestLocator(UserWideCacheLocator):
+    """Names a kernel's cache folder after the source that it depends on.
+
+    numba watches only the kernel's own file, and would run old code after an edit to a callee.
+    """
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("chaoswf")
+        module = function.__module__
+        self._cache_path = str(Path(root, f"{module}-{source_digest(module)}"))
+
+
+@overload
+def kernel(function: Function, /) -> Function: ...
+@overload
+def kernel(**options: Any) -> Callable[[Function], Function]: ...
+def kernel(function: Any = None, /, **options: Any) -> Any:
+    """`numba.njit` with a safe disk cache, no GIL, and NumPy's rules for division by zero."""
+    if function is None:
+        return lambda function: _compile(function, options)
+    return _compile(function, options)
+
+
+def _compile(function: Function, options: dict[str, Any]) -> Function:
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
+    usual_locators = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.DigestLocator"
+    try:
+        with suppress(RuntimeError):  # No folder can be written: each process compiles for itself.
+            compiled.enable_caching()
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = usual_locators
+    return cast(Function, compiled)

@@ -1,0 +1,1 @@
+"""Delay vectors and the search for their nearest neighbours."""

@@ -1,0 +1,1 @@
+"""Checked input, users' files and error measures."""
