@@ -26,7 +26,9 @@ def as_series(x: ArrayLike, name: str = "x", *, realisations: bool = False) -> F
     if (dtype := np.asarray(values).dtype).kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, not {dtype}")
     try:
-        series = np.ma.filled(np.ma.array(values, dtype=float, order="C", copy=True), np.nan)
+        series: Floats = np.ma.filled(
+            np.ma.array(values, dtype=float, order="C", copy=True), np.nan
+        )
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold real numbers: {error}") from None
     if np.isinf(series).any():
