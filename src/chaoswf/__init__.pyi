@@ -1,1 +1,2 @@
+from .systems.realisations import simulate as simulate
 from .version import __version__ as __version__

@@ -1,0 +1,1 @@
+"""Maps, flows and delay equations, and seeded realisations of them."""
