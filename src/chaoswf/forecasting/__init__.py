@@ -1,0 +1,1 @@
+"""Backtests, the automatic choice of a model, and intervals."""

@@ -1,0 +1,132 @@
+"""The autoregressive model, fitted by least squares with its order chosen by AIC."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chaoswf.arrays import Floats, Integers
+from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
+from chaoswf.models.stepping import histories, iterate
+from chaoswf.neighbours.embedding import complete_times, delay_vectors
+from chaoswf.series.checks import whole_number
+
+MAX_ORDER = 1000
+_ROWS_AT_ONCE = 8192
+# A lag that adds less than this share of the series' size to those before it is rounding error.
+_RANK_THRESHOLD = 1e-11
+
+
+@dataclass(frozen=True)
+class AR(Model):
+    """`x[t] = c + a_1 x[t-1] + ... + a_p x[t-p]`, iterated.
+
+    Without `order`, p minimises the small-sample AIC among 0 to `10 log10(n)`, all scored on the
+    same rows. Rows that touch a gap are left out. A root outside the unit circle is moved onto it,
+    so that no forecast grows exponentially.
+    """
+
+    order: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.order is not None and whole_number(self.order, "order", 0) > MAX_ORDER:
+            raise ValueError(f"order is {self.order}; the limit is {MAX_ORDER}")
+
+    def fit(self, record: Record, leads: Integers) -> "FittedAR":
+        centre = float(np.nanmean(record.x))
+        x = record.x - centre
+        largest = _largest_order(x) if self.order is None else int(self.order)
+        times = complete_times(x, np.arange(largest + 1))
+        if len(times) < largest + 1:
+            raise TooFewPoints(
+                f"AR({largest}) needs {largest + 1} runs of {largest + 1} points without a gap; "
+                f"the series has {len(times)}"
+            )
+        triangle = _lag_triangle(x, times, largest)
+        rounding = _RANK_THRESHOLD * np.nanmax(np.abs(x)) + np.spacing(abs(centre))
+        order = _independent_lags(triangle, rounding * np.sqrt(len(times)))
+        if self.order is None:
+            order = _order_by_aic(triangle, len(times), order)
+        solution = np.linalg.solve(triangle[: order + 1, : order + 1], triangle[: order + 1, -1])
+        coefficients = _without_explosive_roots(solution[1:])
+        # The first row of the triangle holds the columns' means, up to a common factor.
+        means = triangle[0] / triangle[0, 0]
+        return FittedAR(centre, means[-1] - means[1 : order + 1] @ coefficients, coefficients)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedAR(Predictor):
+    """`x[t] - centre = intercept + sum(coefficients[i - 1] * (x[t - i] - centre))`."""
+
+    centre: float
+    intercept: float
+    coefficients: Floats
+
+    def predict(self, record: Record, origins: Integers, leads: Integers) -> Floats:
+        order = len(self.coefficients)
+        rows = histories(record.x - self.centre, origins, order, self._step)
+        if len(rows) <= order:
+            return self.centre + iterate(self._step, rows, leads)
+        # The model is linear, so the paths from zero and from each unit vector give all others.
+        paths = iterate(self._step, np.eye(order + 1, order, k=-1), leads)
+        return self.centre + paths[0] + rows @ (paths[1:] - paths[0])
+
+    def describe(self) -> str:
+        return f"AR({len(self.coefficients)})"
+
+    def _step(self, rows: Floats) -> Floats:
+        return self.intercept + rows @ self.coefficients[::-1, None]
+
+
+def ar_forecasts(x: Floats, training: int, origins: Integers, horizon: int) -> Floats:
+    """Forecasts (origin, 1..horizon) of the AR model fitted to the first `training` points."""
+    leads = np.arange(1, horizon + 1)
+    return AR().fit(Record(x[:training]), leads).predict(Record(x), origins, leads)
+
+
+def _largest_order(x: Floats) -> int:
+    """The usual bound, lowered until gaps leave a fair share of the rows."""
+    times = np.arange(len(x))
+    runs = times - np.maximum.accumulate(np.where(np.isnan(x), times, -1))
+    known = np.count_nonzero(runs)
+    order = int(10 * np.log10(known))
+    while order > 0 and np.count_nonzero(runs > order) < max(2 * order + 2, known // 4):
+        order -= 1
+    return order
+
+
+def _lag_triangle(x: Floats, times: Integers, order: int) -> Floats:
+    """R of the QR factorisation of the columns 1, x[t-1], ..., x[t-order], x[t].
+
+    Its leading blocks solve every lower order. Normal equations would not do: the lags of a
+    smooth series are nearly collinear.
+    """
+    lags = np.roll(np.arange(order + 1), -1)
+    triangle = np.zeros((order + 2, order + 2))
+    for start in range(0, len(times), _ROWS_AT_ONCE):
+        rows = delay_vectors(x, times[start : start + _ROWS_AT_ONCE], lags)
+        block = np.column_stack([np.ones(len(rows)), rows])
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+    return triangle
+
+
+def _independent_lags(triangle: Floats, threshold: float) -> int:
+    independent = np.abs(np.diag(triangle))[1:-1] > threshold
+    return int(np.cumprod(independent).sum())
+
+
+def _order_by_aic(triangle: Floats, rows: int, largest: int) -> int:
+    squared_errors = np.cumsum(triangle[::-1, -1] ** 2)[::-1][1 : largest + 2]
+    parameters = np.arange(largest + 1) + 2
+    penalty = 2 * parameters * rows / np.maximum(rows - parameters - 1, 1e-9)
+    return int(np.argmin(rows * np.log(squared_errors + np.finfo(float).tiny) + penalty))
+
+
+def _without_explosive_roots(coefficients: Floats) -> Floats:
+    """Divide each explosive root out, and multiply its image on the unit circle back in."""
+    polynomial = np.concatenate([[1], -coefficients]).astype(complex)
+    roots = np.roots(polynomial.real)
+    for root in roots[np.abs(roots) > 1 + 1e-6]:
+        # From the constant term up, which is the stable direction for a large root.
+        quotient = np.polydiv(polynomial[::-1], [-root, 1])[0][::-1]
+        polynomial = np.convolve(quotient / quotient[0], [1, -root / abs(root)])
+    return -polynomial[1:].real
