@@ -42,10 +42,24 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     return _compile(function, options)
 
 
-def _compile(function: Function, options: dict[str, Any]) -> Function:
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
+def bare_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so need not count references to its arrays."""
+    return _compile(function, {"_nrt": False, "fastmath": {"contract"}})
+
+
+def step(function: Function) -> Function:
+    """A part of a bare kernel, compiled into its caller and never called from Python."""
+    return _jit(
+        function, _nrt=False, fastmath={"contract"}, forceinline=True, no_cpython_wrapper=True
     )
+
+
+def _jit(function: Function, **options: Any) -> Any:
+    return numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+
+
+def _compile(function: Function, options: dict[str, Any]) -> Function:
+    compiled = _jit(function, **options)
     usual_locators = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.DigestLocator"
     try:

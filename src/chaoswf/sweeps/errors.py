@@ -1,0 +1,104 @@
+"""Forming the forecasts at every horizon and adding up their errors, without storing either."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from chaoswf.arrays import Floats, Integers, aligned
+from chaoswf.compiled import bare_kernel, step
+from chaoswf.lanes import LANES, load, magnitude, spread, store, where
+from chaoswf.series.measures import ABSOLUTE, ABSOLUTE_RELATIVE, MEANS, RELATIVE, SQUARED
+from chaoswf.sweeps.split import Split
+
+
+class Neighbourhoods(NamedTuple):
+    """Row i forecasts from `origins[i]`, at the horizons after `spans[i, 0]` up to `spans[i, 1]`."""
+
+    origins: Integers
+    spans: Integers
+    neighbours: Integers
+
+
+class Totals(NamedTuple):
+    """Sums over origins, for the cells that differ only in q. Horizons fill whole lanes."""
+
+    sums: Floats  # (block, q, mean, horizon)
+    counts: Floats  # (block, horizon)
+
+    @classmethod
+    def zero(cls, split: Split, cells: int, every_mean: bool) -> "Totals":
+        width, means = -(-split.horizon // LANES) * LANES, len(MEANS) if every_mean else 1
+        return cls(aligned((split.blocks, cells, means, width)), aligned((split.blocks, width)))
+
+
+def add_errors(split: Split, rows: Neighbourhoods, weights: Floats, totals: Totals) -> None:
+    """`weights` is (row, q, neighbour). With a single row, that serves them all."""
+    horizons = np.arange(1.0, totals.counts.shape[1] + 1)
+    _add_errors(
+        split.x, split.percent, horizons, rows, split.block_of(rows.origins), weights, totals
+    )
+
+
+@bare_kernel
+def _add_errors(
+    x: Floats, percent: Floats, horizons: Floats, rows: Neighbourhoods, blocks: Integers,
+    weights: Floats, totals: Totals,
+) -> None:  # fmt: skip
+    cells, width = weights.shape[1], len(horizons)
+    for i in range(len(rows.origins)):
+        own, neighbours = weights[min(i, len(weights) - 1)], rows.neighbours[i]
+        sums, after, last = totals.sums[blocks[i]], rows.spans[i, 0], rows.spans[i, 1]
+        for start in range(after & -LANES, last, LANES):
+            future, horizon = rows.origins[i] + 1 + start, load(horizons, start)
+            true = load(x, future)
+            scored = (true == true) & (horizon > after) & (horizon <= last)
+            at = blocks[i] * width + start
+            store(totals.counts, at, load(totals.counts, at) + where(scored, spread(1.0), 0))
+            target = (true, scored, percent, future)
+            for q in range(0, cells - 3, 4):
+                forecasts = _four_forecasts(x, neighbours, start + 1, own, q)
+                for j in range(4):
+                    _add(sums, q + j, start, forecasts[j], target)
+            for q in range(cells & -4, cells):
+                _add(sums, q, start, _forecast(x, neighbours, start + 1, own, q), target)
+
+
+@step
+def _forecast(x: Floats, neighbours: Integers, lead: int, weights: Floats, q: int) -> Any:
+    """A neighbour's futures are a slice of the series, so sixteen horizons take one load."""
+    total = spread(0.0)
+    for j in range(weights.shape[1]):
+        total += weights[np.uint64(q), j] * load(x, neighbours[j] + lead)
+    return total
+
+
+@step
+def _four_forecasts(x: Floats, neighbours: Integers, lead: int, weights: Floats, q: int) -> Any:
+    """Loading costs more than multiplying, so each load serves four cells."""
+    a = b = c = d = spread(0.0)
+    for j in range(weights.shape[1]):
+        futures = load(x, neighbours[j] + lead)
+        a, b = a + weights[np.uint64(q), j] * futures, b + weights[np.uint64(q + 1), j] * futures
+        c, d = (
+            c + weights[np.uint64(q + 2), j] * futures,
+            d + weights[np.uint64(q + 3), j] * futures,
+        )
+    return a, b, c, d
+
+
+@step
+def _add(sums: Floats, q: int, start: int, forecast: Any, target: Any) -> None:
+    true, scored, percent, future = target
+    means, width = sums.shape[1:]
+    error, at = where(scored, true - forecast, 0), q * means * width + start
+    _increase(sums, at + SQUARED * width, error * error)
+    if means > 1:
+        relative = where(scored, error * load(percent, future), 0)
+        _increase(sums, at + ABSOLUTE * width, magnitude(error))
+        _increase(sums, at + ABSOLUTE_RELATIVE * width, magnitude(relative))
+        _increase(sums, at + RELATIVE * width, relative)
+
+
+@step
+def _increase(sums: Floats, at: int, amount: Any) -> None:
+    store(sums, at, load(sums, at) + amount)

@@ -1,0 +1,83 @@
+"""Neighbourhoods in a series with gaps: each horizon takes the k nearest whose future exists."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chaoswf.arrays import Booleans, Floats, Integers
+from chaoswf.compiled import bare_kernel
+from chaoswf.neighbours.embedding import delay_vectors
+from chaoswf.neighbours.search import Search
+from chaoswf.sweeps.errors import Neighbourhoods
+from chaoswf.sweeps.split import Split
+
+_BUFFER_SIZE = 1 << 20
+
+
+def neighbourhoods_around_gaps(
+    split: Split, library: Search, lags: Integers, m: int, k: int, origins: Integers
+) -> Iterator[Neighbourhoods]:
+    """Rows for these origins. One that runs out of candidates is searched again for more."""
+    candidates = k + max(k // 2, 8)
+    while len(origins):
+        short = []
+        for part in np.array_split(origins, -(-len(origins) * candidates // _BUFFER_SIZE)):
+            vectors = delay_vectors(split.x, part, lags)
+            found = library.nearest_by_dimension(vectors, candidates, [m])[0][0]
+            lacking = np.zeros(len(part), bool)
+            yield from _rows(split, part, found, k, lacking)
+            short.append(part[lacking])
+        origins, candidates = np.concatenate(short), 4 * candidates
+
+
+def _rows(
+    split: Split, origins: Integers, found: Integers, k: int, lacking: Booleans
+) -> Iterator[Neighbourhoods]:
+    size = split.horizon + min(_BUFFER_SIZE // (8 * k), len(origins))
+    done = 0
+    while done < len(origins):
+        rows = Neighbourhoods(
+            *(np.empty(shape, np.int64) for shape in [size, (size, 2), (size, k)])
+        )
+        done, count = _divide_horizons(split.x, split.horizon, origins, found, done, rows, lacking)
+        yield Neighbourhoods(*(array[:count] for array in rows))
+
+
+@bare_kernel
+def _divide_horizons(
+    x: Floats, horizon: int, origins: Integers, found: Integers, first: int, rows: Neighbourhoods,
+    lacking: Booleans,
+) -> tuple[int, int]:  # fmt: skip
+    """Write a row for each run of horizons with the same neighbours, while there is room.
+
+    Returns the next origin to do and the number of rows.
+    """
+    k, count = rows.neighbours.shape[1], 0
+    for i in range(first, len(origins)):
+        if count + horizon > len(rows.origins):
+            return i, count
+        start = count
+        for lead in range(1, horizon + 1):
+            if np.isnan(x[origins[i] + lead]):
+                continue
+            chosen, unchanged = 0, count > start and rows.spans[count - 1, 1] == lead - 1
+            for time in found[i]:
+                if chosen == k or time < 0:
+                    break
+                if not np.isnan(x[time + lead]):
+                    unchanged = unchanged and rows.neighbours[count - 1, chosen] == time
+                    rows.neighbours[count, chosen] = time
+                    chosen += 1
+            if chosen < k and found[i, -1] >= 0:
+                lacking[i], count = True, start
+                break
+            if chosen == k and unchanged:
+                rows.spans[count - 1, 1] = lead
+            elif chosen == k:
+                rows.origins[count], rows.spans[count, 0], rows.spans[count, 1] = (
+                    origins[i],
+                    lead - 1,
+                    lead,
+                )
+                count += 1
+    return len(origins), count
