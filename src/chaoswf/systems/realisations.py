@@ -9,7 +9,10 @@ from chaoswf.series.checks import MAX_POINTS, whole_number
 from chaoswf.systems.catalogue import System, number, resolve
 from chaoswf.systems.equations import SOLVERS
 from chaoswf.systems.integrators import Equations
+from chaoswf.systems.own import describe
+from chaoswf.systems.own_solver import own_solver, with_short_step
 from chaoswf.systems.solving import solve
+from chaoswf.systems.sources import load_function, source_file
 
 _MAX_STARTS = 100
 _STATE_STREAM, _NOISE_STREAM = range(2)
@@ -55,6 +58,10 @@ def trajectory(
     if length > MAX_POINTS:
         raise ValueError(f"length is {length:,}; the limit is {MAX_POINTS:,}")
     random = _generator(seed, realisation, _STATE_STREAM)
+    if isinstance(system, str) and source_file(system):
+        system = load_function(system)
+    if callable(system):
+        return _from_random_start(*_prepare_own(system, dt, settings), length, random)
     resolved = resolve(system, dt, **settings)
     if resolved.kind == "signal":
         return _signal(resolved, length, random)[:, None]
@@ -77,6 +84,16 @@ def _generator(seed: int, realisation: int, stream: int) -> np.random.Generator:
     key = (whole_number(realisation, "realisation", 0), stream)
     sequence = np.random.SeedSequence(whole_number(seed, "seed", 0), spawn_key=key)
     return np.random.Generator(np.random.PCG64(sequence))
+
+
+def _prepare_own(
+    function: Equations, dt: float | None, settings: dict[str, Any]
+) -> tuple[System, Equations]:
+    system, scalar = describe(function, dt, settings)
+    solver = own_solver(function, system, scalar)
+    if system.kind != "map" and "step" not in settings:
+        system = with_short_step(system, solver)
+    return system, solver
 
 
 def _signal(system: System, length: int, random: np.random.Generator) -> Floats:
