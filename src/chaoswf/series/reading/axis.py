@@ -1,0 +1,105 @@
+"""From the time of each row to the even time axis of a series."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from chaoswf.arrays import Floats, Integers
+from chaoswf.series.reading.options import Options
+from chaoswf.series.reading.resampling import averaged, resampling_grid
+from chaoswf.series.reading.sampling import Grid, even_grid
+from chaoswf.series.reading.steps import Step, show_time
+from chaoswf.series.reading.table import Table
+from chaoswf.series.reading.time_columns import Times
+
+
+@dataclass
+class Axis:
+    """A grid, and the rows of the table that fill it, oldest first."""
+
+    grid: Grid
+    rows: Integers | slice
+    resampled: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def series(self, values: Floats) -> Floats:
+        """A column's values at every time of the grid."""
+        ordered = values[self.rows]
+        if self.resampled:
+            return averaged(ordered, self.grid)
+        series = np.full(len(self.grid.times), np.nan)
+        series[self.grid.positions if len(ordered) < len(series) else slice(None)] = ordered
+        return series
+
+
+def row_axis(values: list[Floats], options: Options) -> Axis:
+    """The axis of a file with no times: one step a row."""
+    if options.resample is not None:
+        raise ValueError("`resample` needs a time column, and there is none; name it with `time`")
+    rows = np.arange(len(values[0]))
+    return Axis(Grid(rows * (options.dt or 1), Step(options.dt or 1.0), rows), slice(None))
+
+
+def time_axis(times: Times, values: list[Floats], table: Table, options: Options) -> Axis:
+    """The axis under the one reading of the times that makes sense."""
+    axes, errors = {}, []
+    for order, reading in times.readings.items():
+        try:
+            axes[order] = _axis(reading, times.unit, values, table, options)
+        except ValueError as error:
+            errors.append(error)
+    if len(times.readings) == 1 and errors:
+        raise errors[0]
+    order = next(iter(axes)) if len(times.readings) == 1 else _likely_order(axes, times)
+    axis = axes[order]
+    axis.notes += [f"{order} dates"] if order else []
+    if options.dt is not None and options.dt != axis.grid.step.size:
+        axis.notes.append(f"the file's own step is {axis.grid.step}")
+        counted = options.dt * np.arange(len(axis.grid.times))
+        axis.grid = Grid(counted, Step(options.dt), axis.grid.positions)
+    return axis
+
+
+def _likely_order(axes: dict[str, Axis], times: Times) -> str:
+    """With day and month swapped, a series is torn by long gaps; but not a very short one."""
+    day_first, month_first = times.readings.values()
+    differing = np.flatnonzero((day_first != month_first) & ~np.isnat(day_first))
+    orders = sorted(axes, key=lambda order: len(axes[order].grid.times))
+    sizes = [len(axes[order].grid.times) for order in orders] + [np.inf]
+    if orders and (
+        differing.size == 0 or (sizes[1] > 2 * sizes[0] and not axes[orders[0]].resampled)
+    ):
+        return orders[0]
+    row = differing[0] if differing.size else 0
+    raise ValueError(
+        f"{str(times.columns[0].cells[row])!r} could be {show_time(day_first[row])} or "
+        f"{show_time(month_first[row])}; say which with `dates=day-first` or `dates=month-first`"
+    )
+
+
+def _axis(
+    times: np.ndarray, unit: str, values: list[Floats], table: Table, options: Options
+) -> Axis:
+    rows = _timed_rows(times, values, table)
+    notes = []
+    if options.resample is not None:
+        rows = rows[np.argsort(times[rows], kind="stable")]
+    elif 2 * np.count_nonzero(times[1:] < times[:-1]) > np.count_nonzero(times[1:] != times[:-1]):
+        rows, notes = rows[::-1], ["newest row first"]
+
+    def place(index: int) -> str:
+        return table.place(int(rows[index]))
+
+    if options.resample is None:
+        return Axis(even_grid(times[rows], unit, place), rows, notes=notes)
+    grid = resampling_grid(times[rows], unit, options.resample, place)
+    return Axis(grid, rows, resampled=True, notes=[f"averaged from {len(rows):,} rows"])
+
+
+def _timed_rows(times: np.ndarray, values: list[Floats], table: Table) -> Integers:
+    """The rows that have a time. One that has a value must."""
+    timed = np.isfinite(times)
+    for column in [] if timed.all() else values:
+        if (stray := ~timed & ~np.isnan(column)).any():
+            raise ValueError(f"{table.place(int(stray.argmax()))} has a value but no time")
+    return np.flatnonzero(timed)

@@ -1,0 +1,86 @@
+"""Finding the names and units of columns among the lines above the data."""
+
+import re
+from itertools import pairwise
+
+from chaoswf.series.reading.cells import kind_of
+from chaoswf.series.reading.layout import COMMENT, Layout, is_blank
+from chaoswf.series.reading.separators import SPACES, split
+from chaoswf.series.reading.table import Column
+
+_ROWS_CONSIDERED = 4
+_UNIT = re.compile(
+    r"|-+|1|[(\[].*[)\]]|\S*[/°%²³^]\S*|[ymdhs]+(?:[-/.: ][ymdhs]+)+|deg ?\w*|units?"
+    r"|[kcmµnh]?(?:m|s|v|a|g|w|wh|pa|hz|l|bar)|[ckfhd]|min|sec|seconds|minutes|hours|days|years"
+    r"|pp[mb]|cfs|db|utc|counts?",
+    re.IGNORECASE,
+)
+_FORMAT = re.compile(r"\d+[sdn]")  # The row of widths and types in a USGS table.
+
+
+def name_columns(columns: list[Column], preamble: str, layout: Layout) -> list[Column]:
+    """The columns, with the names and units that the lines above them give."""
+    lines = [line for line in preamble.split("\n") if not is_blank(line, layout.separator)]
+    written = [line for line in lines if not COMMENT.match(line)][-_ROWS_CONSIDERED:]
+    rows = [row for line in written if (row := _cells(line, layout))]
+    rows = [row for row in rows if not all(map(_FORMAT.fullmatch, row))]
+    # numpy writes its header as a comment, and units are often put in one.
+    if lines and COMMENT.match(lines[-1]) and preamble.endswith(lines[-1] + "\n"):
+        commented = _cells(lines[-1].lstrip(" \t#%/"), layout)
+        rows += [commented] if commented and (not rows or _are_units(commented)) else []
+    if not rows:
+        return columns
+    # A title that a spreadsheet has padded out names one column at most.
+    rows = [row for row in rows if sum(map(bool, row)) > 1 or _are_units(row)] or rows
+    names = next((row for row in reversed(rows) if not _are_units(row)), rows[0])
+    below = rows[rows.index(names) + 1 :]
+    units = below[0] if below else [""] * len(names)
+    named = [
+        Column(
+            column.number,
+            column.cells,
+            column.kind,
+            name,
+            "" if kind_of(unit) == "empty" else unit.strip("()[]"),
+            tuple(other for other in others if other and other != name),
+        )
+        for column, name, unit, *others in zip(columns, names, units, *rows, strict=False)
+    ]
+    return named + columns[len(named) :]
+
+
+def _are_units(row: list[str]) -> bool:
+    matches = [bool(_UNIT.fullmatch(cell)) for cell in row]
+    return all(matches) or (len(row) > 2 and sum(matches) > len(row) / 2)
+
+
+def _cells(line: str, layout: Layout) -> list[str] | None:
+    """A line's cells, one for each column, or None if it cannot be a row of the header."""
+    width = len(layout.kinds)
+    if layout.separator == SPACES:
+        return _spaced_cells(line, layout)
+    cells = split(line, layout.separator)
+    used = max(i for i, kind in enumerate(layout.kinds) if kind != "empty") + 1
+    if len(cells) == used - 1 > 0 and line.startswith('"'):
+        cells = ["", *cells]  # R leaves its row names unnamed.
+    return cells + [""] * (width - len(cells)) if len(cells) >= used else None
+
+
+def _spaced_cells(line: str, layout: Layout) -> list[str] | None:
+    words = split(line, SPACES)
+    if any(kind_of(word) == "number" for word in words):
+        return None
+    for cells in (
+        re.split(r"\s+(?![(\[\s])", line.strip()) if '"' not in line else words,
+        words,
+        re.split(r"\s*\t\s*|\s{2,}", line.strip()),
+    ):
+        if len(cells) == len(layout.kinds):
+            return cells
+        if len(cells) == len(layout.kinds) - 1:
+            if ("date", "clock") in (pairs := list(pairwise(layout.kinds))):
+                after_date = pairs.index(("date", "clock")) + 1  # One name covers both.
+                return [*cells[:after_date], "", *cells[after_date:]]
+            if '"' in line:
+                return ["", *cells]
+    return None

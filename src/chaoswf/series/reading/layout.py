@@ -1,0 +1,112 @@
+"""Finding the rows of data in a text, between its title and header and its footer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from chaoswf.series.reading.cells import NOT_A_NUMBER, Kind, kind_of, usual_kind
+from chaoswf.series.reading.numbers import shown_marks
+from chaoswf.series.reading.separators import LONE, SPACES, find_separator, split
+
+# A comment fills a line or ends one. "#N/A" and "#DIV/0!" are values.
+_NOT_AN_ERROR = r"(?!N/A|NA\b|[A-Z/0]+[!?])"
+COMMENT = re.compile(rf'^[ \t]*(?:#{_NOT_AN_ERROR}|%|//).*|[ \t]#[ \t][^\n",;\t]*$', re.MULTILINE)
+
+_SAMPLE_LINES = 120
+_LONGEST_PREAMBLE = 10_000
+_STARTS_WITH_VALUE = re.compile(r"[\s\"(]*[-+−–]?[.,]?\d")
+_SUMMARY_WORD = re.compile(r"(?:grand |sub)?(?:totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the rows of data are written."""
+
+    separator: str
+    kinds: tuple[Kind, ...]  # Of each cell of a usual row.
+    widest: int
+    marks: set[str]  # The decimal marks in evidence.
+
+    def is_data(self, line: str) -> bool:
+        """Whether a line is a row of data. One with a bad value is, so that it gets reported."""
+        cells = split(COMMENT.sub("", line), self.separator)
+        typed = [i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")]
+        needed = typed[-1] + 1 if self.separator == SPACES else min(2, len(self.kinds))
+        if len(cells) < needed or any(map(_SUMMARY_WORD.fullmatch, cells)):
+            return False
+        cells += [""] * (len(self.kinds) - len(cells))
+        key = next((i for i in typed if self.kinds[i] != "number"), typed[0])
+        others = {kind_of(cells[i]) for i in typed if i != key}
+        if kind_of(cells[key]) == self.kinds[key]:
+            return True
+        if kind_of(cells[key]) == "empty" and self.kinds[key] == "number":
+            has_value = "number" in others or cells[key].lower() in NOT_A_NUMBER
+            return has_value and "text" not in others and not _is_pandas_header(cells)
+        return bool(_STARTS_WITH_VALUE.match(cells[key])) and "number" in others
+
+
+def find_layout(text: str, decimal: str | None, separator: str | None = None) -> Layout:
+    """Judge the layout from lines spread over the whole text."""
+    lines = _likely_data(text)
+    if not lines:
+        raise ValueError("it has no rows of numbers")
+    separator = separator or find_separator(lines, _heading(text), decimal)
+    rows = [split(line, separator) for line in lines]
+    rows = [row for row in rows if any(kind_of(cell) not in ("text", "empty") for cell in row)]
+    if not rows:
+        raise ValueError(f"it has no rows of numbers; a line reads {lines[-1][:60]!r}")
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (widths[width], width))
+    usual = [row for row in rows if len(row) == width]
+    kinds = tuple(usual_kind(cells) for cells in zip(*usual, strict=True))
+    if not set(kinds) - {"text", "empty"}:
+        raise ValueError("it has no column of numbers")
+    marks = shown_marks(cell for row in usual for cell in row)
+    return Layout(separator, kinds, max(widths), marks)
+
+
+def data_span(text: str, layout: Layout) -> tuple[int, int]:
+    """Where the first row of data starts in `text`, and where the last one ends."""
+    start = next((at for at, line in _forwards(text) if layout.is_data(line)), None)
+    if start is None:
+        raise ValueError("it has no rows of numbers")
+    stop = len(text)
+    while not layout.is_data(text[(begin := text.rfind("\n", 0, stop) + 1) : stop]):
+        stop = begin - 1
+    return start, stop
+
+
+def is_blank(line: str, separator: str) -> bool:
+    """Whether a line is an empty row. In a lone column, "" is how programs write an empty cell."""
+    return not line.strip(" \t" if separator == LONE else f' \t"{separator}')
+
+
+def _forwards(text: str) -> Iterator[tuple[int, str]]:
+    return ((match.start(), match[0]) for match in re.finditer(r".+", text))
+
+
+def _likely_data(text: str) -> list[str]:
+    """Lines with digits, evenly spread; of those, the ones that start with a value if any do."""
+    if len(text) < 40 * _SAMPLE_LINES:
+        lines = text.split("\n")
+    else:
+        spread = range(0, len(text), len(text) // _SAMPLE_LINES)
+        starts = sorted({text.rfind("\n", 0, at) + 1 for at in spread})
+        lines = [text[at : end if (end := text.find("\n", at)) >= 0 else None] for at in starts]
+    lines = [line for line in (COMMENT.sub("", line) for line in lines) if re.search(r"\d", line)]
+    starting = [line for line in lines if _STARTS_WITH_VALUE.match(line)]
+    return starting if 2 * len(starting) >= len(lines) else lines
+
+
+def _heading(text: str) -> str:
+    """The last line before one that starts with a value, leaving out comments."""
+    lines = (line for _, line in _forwards(text[:_LONGEST_PREAMBLE]) if not COMMENT.match(line))
+    above = takewhile(lambda line: not _STARTS_WITH_VALUE.match(line), lines)
+    return ["", *(line for line in above if kind_of(line) == "text")][-1]
+
+
+def _is_pandas_header(cells: list[str]) -> bool:
+    """pandas heads an index and unnamed columns with ",0,1"."""
+    return cells == ["", *map(str, range(len(cells) - 1))]

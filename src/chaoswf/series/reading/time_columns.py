@@ -1,0 +1,145 @@
+"""Finding the columns that hold the time."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from chaoswf.arrays import Floats
+from chaoswf.series.reading.calendar_parts import dates_from_numbers, dates_from_parts, hours_of
+from chaoswf.series.reading.dates import clock_times, date_readings, durations
+from chaoswf.series.reading.numbers import to_numbers
+from chaoswf.series.reading.table import Column, Table
+
+_TIME_NAME = re.compile(r"(?:time|timestamp|date|date ?time|datum|zeit)(?:[ _/(\[.-].*)?", re.I)
+# These name other things too, such as a temperature, so the values must run one way as well.
+_POSSIBLE_TIME_NAME = re.compile(
+    r"(?:t|(?:.*[ _.])?time|(?:decimal.?)?years?|yr|months?|days?|hours?|minutes?|seconds?|secs?"
+    r"|elapsed|epoch|age|depth|mjd|jd)(?:[ _/(\[].*)?",
+    re.IGNORECASE,
+)
+_UNITS = {
+    name: unit
+    for unit, names in {
+        "ms": "ms msec millisecond",
+        "s": "s sec second",
+        "min": "min minute",
+        "h": "h hr hour",
+        "day": "d day mjd jd",
+        "month": "month",
+        "year": "y yr year",
+    }.items()
+    for name in names.split()
+}
+_MIN_ROWS_TO_TELL = 5
+
+
+@dataclass
+class Times:
+    """The time of each row: as numbers or datetime64, under each reading that is possible."""
+
+    columns: list[Column]
+    readings: dict[str, np.ndarray]
+    unit: str = ""
+
+
+def find_time_column(table: Table, free: list[Column]) -> Column | None:
+    """Among the columns that are not wanted as values, the one that is or starts the time."""
+    if table.time in free:
+        return table.time
+    for kind in ("date", "clock"):
+        if found := [column for column in free if column.kind == kind]:
+            return found[0]
+    numeric = [column for column in free if column.kind == "number"]
+    if sum(column.kind == "number" for column in table.columns) < 2:
+        return None
+    for column in numeric:
+        if _TIME_NAME.fullmatch(column.name):
+            return column
+    for column in numeric:
+        if dates_from_parts(column, table, free):
+            return column
+        if _POSSIBLE_TIME_NAME.fullmatch(column.name) and _runs_one_way(column, table, 0.0):
+            return column
+    first = next(column for column in table.columns if column.kind == "number")
+    if first in numeric and _runs_one_way(first, table, 0.9):
+        return first
+    return next((column for column in numeric if is_counter(column)), None)
+
+
+def read_times(column: Column, table: Table, free: list[Column], order: str | None) -> Times:
+    """The times that start in `column`, completed from the other `free` columns."""
+    if column.kind == "clock":
+        return Times([column], {"": _across_midnight(clock_times(column, table))}, "s")
+    if column.kind == "date":
+        times = Times([column], date_readings(column, table, order))
+    elif parts := dates_from_parts(column, table, free):
+        times = Times(parts[0], {"": parts[1]})
+    else:
+        values = to_numbers(column, table)
+        dates = dates_from_numbers(values, column.name, bool(_TIME_NAME.fullmatch(column.name)))
+        if dates is None:
+            return Times([column], {"": values}, _unit(column))
+        times = Times([column], {"": dates})
+    return _with_time_of_day(times, table, free)
+
+
+def is_counter(column: Column) -> bool:
+    """Whether a column rises or falls in equal steps, as a row number or a second clock does."""
+    if column.cells.dtype.kind not in "iuf" or len(column.cells) < _MIN_ROWS_TO_TELL:
+        return False
+    for values in (column.cells[:100], column.cells):  # The first few settle it for most.
+        with np.errstate(invalid="ignore"):
+            steps = np.diff(values.astype(float))
+            if steps[0] == 0 or not (np.abs(steps / steps[0] - 1) < 0.1).all():
+                return False
+    return True
+
+
+def _runs_one_way(column: Column, table: Table, strictly: float) -> bool:
+    """Whether hardly any step goes back, and the fraction `strictly` of them go forward."""
+    try:
+        values = to_numbers(column, table)
+    except ValueError:
+        return False
+    steps = np.diff(values[np.isfinite(values)])
+    back, forward = sorted((np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)))
+    enough = len(steps) >= (_MIN_ROWS_TO_TELL if strictly else 1)
+    return enough and forward > strictly * len(steps) and back <= forward / 50
+
+
+def _with_time_of_day(times: Times, table: Table, free: list[Column]) -> Times:
+    """Add a column of times of day, or of hours and minutes, to dates that have none."""
+    others = [column for column in free if column not in times.columns]
+    dates = next(iter(times.readings.values()))
+    if not others or not (dates[1:] == dates[:-1]).any():
+        return times
+    clocks = [
+        column
+        for column in others
+        if column.kind == "clock" or (column.kind == "date" and column.name.lower() == "time")
+    ]
+    if clocks:
+        used, offsets = clocks[:1], clock_times(clocks[0], table)
+    else:
+        used, seconds = hours_of(others, table)
+        offsets = durations(seconds)
+    readings = {order: dates + offsets for order, dates in times.readings.items()}
+    return Times(times.columns + used, readings)
+
+
+def _across_midnight(clock: np.ndarray) -> Floats:
+    """Seconds from the first midnight: a clock that jumps by over half a day has wrapped."""
+    seconds = clock / np.timedelta64(1, "s")
+    known = ~np.isnan(seconds)
+    if seconds[known].max() <= 86400:
+        seconds[known] = np.unwrap(seconds[known], period=86400)
+    return seconds
+
+
+def _unit(column: Column) -> str:
+    for word in (column.unit, re.split(r"[ _/]", column.name)[-1]):
+        for spelling in (word.lower(), word.lower().removesuffix("s")):
+            if spelling in _UNITS:
+                return _UNITS[spelling]
+    return column.unit
