@@ -1,0 +1,64 @@
+"""What a search of structures can be asked for, checked before any data are read."""
+
+from dataclasses import dataclass
+from itertools import product
+from numbers import Real
+from typing import Any
+
+from chaoswf.series.checks import whole_numbers
+from chaoswf.transfer.record import Structure
+
+# Each recursive method, with its en bloc form.
+RECURSIVE = {"recursive_sriv": "sriv", "recursive_iv": "iv", "rls": "ls"}
+METHOD_NAMES = (*RECURSIVE.values(), *RECURSIVE)
+RANKINGS = ("bic", "aic", "yic", "r2")
+RAINFALL = ("wetness", "flow")
+MAX_ORDER = 40
+MAX_STRUCTURES = 20_000
+
+
+@dataclass(frozen=True)
+class Search:
+    """The settings of `cw.identify`."""
+
+    na: Any = (1, 2, 3)
+    nb: Any = (1, 2, 3)
+    delay: Any = tuple(range(11))
+    method: str = "sriv"
+    forgetting: float = 1.0
+    rainfall: str | None = None
+    rank_by: str = "bic"
+
+    def __post_init__(self) -> None:
+        require_choice(self.method, "method", METHOD_NAMES)
+        require_choice(self.rainfall, "rainfall", (None, *RAINFALL))
+        require_choice(self.rank_by, "rank_by", RANKINGS)
+        if check_forgetting(self.forgetting) < 1 and self.method not in RECURSIVE:
+            raise ValueError(f"forgetting needs a recursive method: {', '.join(RECURSIVE)}")
+        self.structures()
+
+    def structures(self) -> list[Structure]:
+        na, nb = _values(self.na, "na", 0), _values(self.nb, "nb", 1)
+        delay = _values(self.delay, "delay", 0)
+        if (order := max(na + nb)) > MAX_ORDER:
+            raise ValueError(f"na and nb may be at most {MAX_ORDER}, not {order}")
+        if (count := len(na) * len(nb) * len(delay)) > MAX_STRUCTURES:
+            raise ValueError(f"that is {count:,} structures; the limit is {MAX_STRUCTURES:,}")
+        return [Structure(*values) for values in product(na, nb, delay)]
+
+
+def check_forgetting(forgetting: Any) -> float:
+    if not isinstance(forgetting, Real) or not 0.5 <= float(forgetting) <= 1:
+        raise ValueError(f"forgetting must be between 0.5 and 1, not {forgetting!r}")
+    return float(forgetting)
+
+
+def require_choice(value: Any, name: str, choices: tuple[str | None, ...]) -> None:
+    if not isinstance(value, str | None) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+def _values(values: Any, name: str, minimum: int) -> tuple[int, ...]:
+    if isinstance(values, range) and len(values) > MAX_STRUCTURES:
+        raise ValueError(f"{name} has {len(values):,} values; the limit is {MAX_STRUCTURES:,}")
+    return whole_numbers(values, name, minimum)

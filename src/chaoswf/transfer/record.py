@@ -1,0 +1,80 @@
+"""An output and its input, made ready for fitting."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from chaoswf.arrays import Floats
+from chaoswf.series.checks import as_series, require_variation
+from chaoswf.transfer.gaps import Bridge
+
+POINTS_PER_PARAMETER = 3
+
+
+class Structure(NamedTuple):
+    na: int
+    nb: int
+    delay: int
+
+    @property
+    def size(self) -> int:
+        return self.na + self.nb
+
+    @property
+    def input_lags(self) -> range:
+        return range(self.delay, self.delay + self.nb)
+
+    @property
+    def names(self) -> list[str]:
+        return [f"a{i + 1}" for i in range(self.na)] + [f"b{i}" for i in range(self.nb)]
+
+
+def alongside(y: Floats, values: ArrayLike, name: str) -> Floats:
+    """A checked series that must have a value for each of y's."""
+    series = as_series(values, name)
+    if len(series) != len(y):
+        raise ValueError(
+            f"y has {len(y):,} points and {name} has {len(series):,}; they must be the same length"
+        )
+    return series
+
+
+class Record:
+    """Both series, centred and scaled, and the times at which every structure is scored.
+
+    A time is scored if its output is known, and so is every input that some structure's B reads.
+    """
+
+    def __init__(self, y: Floats, u: Floats, structures: Sequence[Structure]) -> None:
+        require_variation(y, "the output y")
+        require_variation(u, "the input u")
+        self.y_mean, self.y_scale = float(np.nanmean(y)), float(np.nanstd(y))
+        self.u_mean, self.u_scale = float(np.nanmean(u)), float(np.nanstd(u))
+        self.y = (y - self.y_mean) / self.y_scale
+        u = (u - self.u_mean) / self.u_scale
+        self.u = Bridge.of(u).from_both_sides(u)
+
+        lags = {lag for structure in structures for lag in structure.input_lags}
+        self.start = max(*lags, *(structure.na for structure in structures))
+        self.scored = ~np.isnan(y)
+        self.scored[: self.start] = False
+        for lag in lags if self.start < len(y) else ():
+            self.scored[lag:] &= ~np.isnan(u[: len(u) - lag])
+        self.count = int(self.scored.sum())
+        self._require_enough(max(structures, key=lambda s: s.size + s.na))
+        require_variation(y[self.scored], "the output y, where it can be scored,")
+        self.y_variance = float(np.var(self.y[self.scored]))
+
+    def units(self, structure: Structure) -> Floats:
+        """The factors that take a and b from the scaled series to the original ones."""
+        return np.repeat([1, self.y_scale / self.u_scale], [structure.na, structure.nb])
+
+    def _require_enough(self, largest: Structure) -> None:
+        needed = POINTS_PER_PARAMETER * (largest.size + largest.na + 1)
+        if self.count < needed:
+            raise ValueError(
+                f"too few points: na={largest.na}, nb={largest.nb} needs {needed}; of the "
+                f"{len(self.y)} given, the longest lag ({self.start}) and gaps leave {self.count}"
+            )
