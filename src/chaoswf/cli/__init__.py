@@ -1,0 +1,1 @@
+"""The `chaoswf` command. Heavy libraries load inside commands, so that --help is instant."""
