@@ -38,6 +38,7 @@ CLOCK = re.compile(
     r"(?P<half> ?[ap]m)?(?P<zone> ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?))?",
     re.IGNORECASE,
 )
+WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = "|".join(
     (
@@ -49,7 +50,7 @@ _DAY = "|".join(
     )
 )
 DATE = re.compile(
-    rf"(?P<day>{_DAY})(?:(?P<joint>,? +|[t_])(?P<clock>{CLOCK.pattern}))?", re.IGNORECASE
+    rf"(?:{WEEKDAY})?(?P<day>{_DAY})(?:(?P<joint>,? +|[t_])(?P<clock>{CLOCK.pattern}))?", re.IGNORECASE
 )
 
 

@@ -1,5 +1,6 @@
 """Numbers that stand for a missing value, such as -999."""
 
+import math
 import re
 
 import numpy as np
@@ -15,7 +16,7 @@ _ORDINARY = (-1, -9, -100, -200, -1000, 99)
 # Codes that are looked for inside the range of the data too.
 _INSIDE = (-999, -9999, -99999, -99.99, -99.9, -999.9, -999.99, -999.25, 9999, 999.9, 9999.9)
 _MAX_CODES = 3
-_MIN_LEVELS = 4
+_MIN_LEVELS = 3
 
 
 def with_gaps(values: Floats, codes: list[float]) -> Floats:
@@ -69,10 +70,15 @@ def _stands_apart(value: float, count: int, total: int, rest: Floats) -> bool:
 
 
 def _piles_up(code: float, levels: Floats, counts: np.ndarray) -> bool:
-    """Whether the code is far more common than the values on either side of it."""
+    """Whether the code occurs far more often than the values around it would by chance."""
     index = int(np.searchsorted(levels, code))
     if index == len(levels) or levels[index] != code or len(levels) < 20:
         return False
-    around = np.delete(counts[max(0, index - 5) : index + 6], min(index, 5))
-    crowded = np.ptp(levels[max(0, index - 5) : index + 6]) <= 30  # Where chance repeats happen.
-    return bool(counts[index] >= (8 if crowded else 2) * around.mean())
+    near = np.setdiff1d(np.arange(len(levels))[max(0, index - 5) : index + 6], index)
+    places = next((p for p in range(12) if (levels[near].round(p) == levels[near]).all()), 12)
+    expected = 10.0**-places * counts[near].sum() / np.ptp(levels[near])
+    count = int(counts[index])
+    log_chance = count * math.log(expected) - math.lgamma(count + 1)  # Poisson's, or more.
+    # A periodic series repeats all of its values, which is no sign of a code.
+    stands_out = count >= 2 * counts[near].mean() or counts[near].max() == 1
+    return bool(log_chance < math.log(1e-5) and count > 3 * expected and stands_out)

@@ -7,7 +7,7 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from chaoswf.series.reading.cells import CLOCK, DATE, NO_VALUE, plain
+from chaoswf.series.reading.cells import CLOCK, DATE, NO_VALUE, WEEKDAY, plain
 from chaoswf.series.reading.table import Column, Table
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?")
@@ -33,7 +33,7 @@ def date_readings(column: Column, table: Table, order: str | None) -> dict[str, 
     """The column as datetime64, under each order of day and month that fits all of it."""
     if column.cells.dtype.kind == "M":
         return {"": column.cells.astype("datetime64[us]")}
-    first = plain(str(next(cell for cell in column.cells if pd.notna(cell))))
+    first = next(filter(None, map(_tidied, column.cells)), "")
     if not (match := _YEAR_LAST.match(first)):
         return {"": _parse(column, table, "")}
     orders = (
@@ -118,6 +118,7 @@ def _tidied(cell: object) -> str | None:
     if pd.isna(cell) or (text := plain(str(cell))).lower() in NO_VALUE:
         return None
     text = re.sub(r"(?i)^(\d{4})[- ]?q([1-4])$", lambda q: f"{q[1]}-{3 * int(q[2]) - 2:02}", text)
+    text = re.sub(f"(?i)^{WEEKDAY}", "", text)
     return re.sub(r"(?i) ?(?:utc|gmt)$", "Z", text).replace("Sept ", "Sep ")
 
 

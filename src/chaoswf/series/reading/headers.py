@@ -20,18 +20,8 @@ _FORMAT = re.compile(r"\d+[sdn]")  # The row of widths and types in a USGS table
 
 def name_columns(columns: list[Column], preamble: str, layout: Layout) -> list[Column]:
     """The columns, with the names and units that the lines above them give."""
-    lines = [line for line in preamble.split("\n") if not is_blank(line, layout.separator)]
-    written = [line for line in lines if not COMMENT.match(line)][-_ROWS_CONSIDERED:]
-    rows = [row for line in written if (row := _cells(line, layout))]
-    rows = [row for row in rows if not all(map(_FORMAT.fullmatch, row))]
-    # numpy writes its header as a comment, and units are often put in one.
-    if lines and COMMENT.match(lines[-1]) and preamble.endswith(lines[-1] + "\n"):
-        commented = _cells(lines[-1].lstrip(" \t#%/"), layout)
-        rows += [commented] if commented and (not rows or _are_units(commented)) else []
-    if not rows:
+    if not (rows := _header_rows(preamble, layout)):
         return columns
-    # A title that a spreadsheet has padded out names one column at most.
-    rows = [row for row in rows if sum(map(bool, row)) > 1 or _are_units(row)] or rows
     names = next((row for row in reversed(rows) if not _are_units(row)), rows[0])
     below = rows[rows.index(names) + 1 :]
     units = below[0] if below else [""] * len(names)
@@ -49,6 +39,34 @@ def name_columns(columns: list[Column], preamble: str, layout: Layout) -> list[C
     return named + columns[len(named) :]
 
 
+def refuse_split_numbers(preamble: str, layout: Layout) -> None:
+    """A header with too few names shows that commas inside numbers were taken for separators."""
+    line = preamble.removesuffix("\n").rpartition("\n")[2]
+    names = split(line, ",")
+    if layout.separator == "," and len(names) > 1 and not COMMENT.match(line):
+        if not _header_rows(preamble, layout) and layout.kinds[-2:] == ("number", "number"):
+            raise ValueError(
+                f"the header has {len(names)} names, but rows have {len(layout.kinds)} cells; if "
+                "numbers hold commas, separate columns with semicolons; if not, use `decimal=.`"
+            )
+
+
+def _header_rows(preamble: str, layout: Layout) -> list[list[str]]:
+    lines = [line for line in preamble.split("\n") if not is_blank(line, layout.separator)]
+    written = [line for line in lines if not COMMENT.match(line)][-_ROWS_CONSIDERED:]
+    rows = [row for line in written if (row := _cells(line, layout))]
+    rows = [row for row in rows if not all(map(_FORMAT.fullmatch, row))]
+    if layout.used_width > 1:  # A spreadsheet pads a title out with empty cells.
+        rows = [row for row in rows if any(row[1:])]
+    # numpy writes its header as a comment, and units are often put in one.
+    if lines and COMMENT.match(lines[-1]) and preamble.endswith(lines[-1] + "\n"):
+        comment = lines[-1].lstrip(" \t#%/")
+        row = _cells(comment, layout) or _spaced_cells(comment, layout)
+        is_name = layout.used_width > 1 or len(comment.split()) <= 2
+        rows += [row] if row and is_name and (not rows or _are_units(row)) else []
+    return rows
+
+
 def _are_units(row: list[str]) -> bool:
     matches = [bool(_UNIT.fullmatch(cell)) for cell in row]
     return all(matches) or (len(row) > 2 and sum(matches) > len(row) / 2)
@@ -60,7 +78,7 @@ def _cells(line: str, layout: Layout) -> list[str] | None:
     if layout.separator == SPACES:
         return _spaced_cells(line, layout)
     cells = split(line, layout.separator)
-    used = max(i for i, kind in enumerate(layout.kinds) if kind != "empty") + 1
+    used = layout.used_width
     if len(cells) == used - 1 > 0 and line.startswith('"'):
         cells = ["", *cells]  # R leaves its row names unnamed.
     return cells + [""] * (width - len(cells)) if len(cells) >= used else None

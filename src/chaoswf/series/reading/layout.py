@@ -29,11 +29,16 @@ class Layout:
     widest: int
     marks: set[str]  # The decimal marks in evidence.
 
+    @property
+    def used_width(self) -> int:
+        """How many cells there are up to the last that holds a number or a time."""
+        return max(i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")) + 1
+
     def is_data(self, line: str) -> bool:
         """Whether a line is a row of data. One with a bad value is, so that it gets reported."""
         cells = split(COMMENT.sub("", line), self.separator)
         typed = [i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")]
-        needed = typed[-1] + 1 if self.separator == SPACES else min(2, len(self.kinds))
+        needed = self.used_width if self.separator == SPACES else min(2, len(self.kinds))
         if len(cells) < needed or any(map(_SUMMARY_WORD.fullmatch, cells)):
             return False
         cells += [""] * (len(self.kinds) - len(cells))

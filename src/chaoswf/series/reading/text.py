@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 
 from chaoswf.arrays import Booleans
 from chaoswf.series.reading.cells import NO_VALUE, kind_of, usual_kind
-from chaoswf.series.reading.headers import name_columns
+from chaoswf.series.reading.headers import name_columns, refuse_split_numbers
 from chaoswf.series.reading.layout import COMMENT, Layout, data_span, find_layout, is_blank
 from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.separators import LONE, SPACES, find_separator, split
@@ -31,6 +32,8 @@ def read_text(path: Path, options: Options) -> Table:
             f"it is not {options.encoding.removesuffix('-sig')} text; if it is text, name its "
             "encoding, as in `encoding=cp1252` or `encoding=utf-16`"
         )
+    if '""' in text:  # How programs write a gap in a lone column.
+        text = re.sub(r'(?m)^""$', "nan", text)
     return parse_table(_one_a_line(text, options.decimal), options)
 
 
@@ -45,6 +48,9 @@ def parse_table(text: str, options: Options, separator: str | None = None) -> Ta
     except csv.Error as error:
         raise ValueError(f"it is not a table: {error}") from None
     table.columns = name_columns(table.columns, text[:start], layout)
+    if options.decimal != ".":
+        refuse_split_numbers(text[:start], layout)
+    _refuse_extra_numbers(table, layout)
     footer = COMMENT.sub("", text[stop:]).split("\n")
     if count := sum(not is_blank(line, layout.separator) for line in footer):
         table.notes.append(f"{counted(count, 'line')} of footer left out")
@@ -75,7 +81,6 @@ def _parse_rows(body: str, first_line: int, layout: Layout, options: Options) ->
         frame, table.rows = frame[kept], rows[kept]
         table.notes.append(f"{counted(int((~kept).sum()), 'empty line')} skipped")
     table.columns = [_column(i + 1, frame[i]) for i in frame]
-    _refuse_extra_numbers(table, layout)
     return table
 
 
@@ -109,7 +114,7 @@ def _parse(body: str, layout: Layout, decimal: str | None) -> pd.DataFrame:
 
 def _blank_rows(frame: pd.DataFrame, body: str, layout: Layout, table: Table) -> Booleans:
     """Which rows are empty lines. Rows that are too short to be placed are refused on the way."""
-    last = max(i for i, kind in enumerate(layout.kinds) if kind == "number" or i == 0)
+    last = layout.used_width - 1
     suspects = np.flatnonzero(frame[last].isna())
     blank = np.zeros(len(frame), dtype=bool)
     if suspects.size == 0:
@@ -138,9 +143,8 @@ def _refuse_swallowed_rows(frame: pd.DataFrame, layout: Layout, table: Table) ->
 
 def _refuse_extra_numbers(table: Table, layout: Layout) -> None:
     """A number beyond the last column shows that the cells before it have shifted."""
-    named = layout.separator not in (SPACES, LONE, ",")
-    for column in [] if named else table.columns[len(layout.kinds) :]:
-        if column.kind == "number":
+    for column in table.columns[len(layout.kinds) :]:
+        if column.kind == "number" and not column.name:
             place = table.place(int(pd.notna(column.cells).argmax()))
             raise ValueError(f"{place} has more values than the {len(layout.kinds)} of most rows")
 

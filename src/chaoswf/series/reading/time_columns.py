@@ -50,6 +50,9 @@ def find_time_column(table: Table, free: list[Column]) -> Column | None:
     for kind in ("date", "clock"):
         if found := [column for column in free if column.kind == kind]:
             return found[0]
+    for column in free:  # Dates in a spelling that is not known must not pass for a label.
+        if column.kind == "text" and column.name.lower() in ("date", "time", "timestamp", "datetime"):
+            return column
     numeric = [column for column in free if column.kind == "number"]
     if sum(column.kind == "number" for column in table.columns) < 2:
         return None
@@ -71,7 +74,7 @@ def read_times(column: Column, table: Table, free: list[Column], order: str | No
     """The times that start in `column`, completed from the other `free` columns."""
     if column.kind == "clock":
         return Times([column], {"": _across_midnight(clock_times(column, table))}, "s")
-    if column.kind == "date":
+    if column.kind in ("date", "text"):
         times = Times([column], date_readings(column, table, order))
     elif parts := dates_from_parts(column, table, free):
         times = Times(parts[0], {"": parts[1]})
@@ -112,13 +115,18 @@ def _with_time_of_day(times: Times, table: Table, free: list[Column]) -> Times:
     """Add a column of times of day, or of hours and minutes, to dates that have none."""
     others = [column for column in free if column not in times.columns]
     dates = next(iter(times.readings.values()))
-    if not others or not (dates[1:] == dates[:-1]).any():
+    if not others or (dates[:100] > dates[:100].astype("datetime64[D]")).any():
         return times
+    # With one row a day, a time may be an attribute of the day, such as sunrise.
+    several_a_day = bool((dates[1:] == dates[:-1]).any())
     clocks = [
         column
         for column in others
-        if column.kind == "clock" or (column.kind == "date" and column.name.lower() == "time")
+        if (column.kind == "clock" and (several_a_day or not column.name))
+        or (column.kind in ("clock", "date") and column.name.lower() == "time")
     ]
+    if not (clocks or several_a_day):
+        return times
     if clocks:
         used, offsets = clocks[:1], clock_times(clocks[0], table)
     else:
