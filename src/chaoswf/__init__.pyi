@@ -1,3 +1,4 @@
+from . import plot as plot
 from .series.reading.read import read_series as read_series
 from .sweeps.sweep import sweep as sweep
 from .systems.realisations import simulate as simulate

@@ -1,0 +1,1 @@
+"""Figures, findings and the page. It reads datasets and computes no cell."""

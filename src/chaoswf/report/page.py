@@ -1,0 +1,158 @@
+"""The report: one page that holds its own pictures, styles and script, and so works offline."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import jinja2
+import xarray as xr
+
+from chaoswf.files import replacing
+from chaoswf.report import provenance, tables, wording
+from chaoswf.report.best import best_cells, textbook_embedding
+from chaoswf.report.cells import AXES, CONDITIONS, Cells
+from chaoswf.report.findings.evidence import Subject
+from chaoswf.report.findings.summary import examine_claims
+from chaoswf.report.gallery import save_figures, saved_figures
+from chaoswf.report.inputs import Location, Section, SeriesFiles, SweepFiles, Table
+from chaoswf.report.measures import median
+from chaoswf.report.published import references
+from chaoswf.report.sliders import slider_maps
+
+# The sweeps share this many pictures in the page. Their other figures are links.
+_MOST_SWEEP_PICTURES = 80
+
+
+@dataclass(frozen=True)
+class _Series:
+    """A series' open files."""
+
+    name: str
+    settings: dict[str, Any]
+    diagnostics: xr.Dataset
+    cubes: list[xr.Dataset]
+    textbook: list[xr.Dataset]
+
+
+def write_page(
+    path: Location,
+    *,
+    series: Mapping[str, SeriesFiles],
+    sweeps: Mapping[str, SweepFiles],
+    findings_folder: Location,
+    config: str,
+    run_times: Mapping[str, Sequence[float]],
+    extra: Sequence[Section] = (),
+) -> None:
+    """Write the page, and the figures of its findings. `extra` sections follow the sweeps."""
+    with ExitStack() as stack:
+        cubes = {name: _open(stack, files.cube) for name, files in sweeps.items()}
+        opened = [
+            _open_series(stack, name, files, cubes.values()) for name, files in series.items()
+        ]
+        cells = {name: Cells.of(cube) for name, cube in cubes.items()}
+        subjects = {one.name: subject for one in opened if (subject := _subject(one))}
+        findings = examine_claims(list(subjects.values()))
+        save_figures(findings_folder, (item.picture() for item in findings if item.evidence))
+        text = _template().render(
+            findings=findings,
+            findings_folder=findings_folder,
+            best={o.name: _best(o, subjects[o.name]) for o in opened if o.name in subjects},
+            series=[_portraits(one, series[one.name]) for one in opened],
+            sliders=slider_maps(cells),
+            sweeps=[_sweep(name, cells[name], sweeps[name]) for name in sweeps],
+            pictures_a_sweep=max(_MOST_SWEEP_PICTURES // max(len(sweeps), 1), 1),
+            extra=extra,
+            config=config,
+            versions=provenance.versions([*cubes.values(), *(o.diagnostics for o in opened)]),
+            run_times=provenance.run_times(run_times),
+            figures_in=partial(_figures_in, page=path),
+        )
+    with replacing(path) as partial_page:
+        partial_page.write_text(text, encoding="utf-8")
+
+
+def _open(stack: ExitStack, path: Location) -> xr.Dataset:
+    return stack.enter_context(xr.open_dataset(path, cache=False))
+
+
+def _open_series(
+    stack: ExitStack, name: str, files: SeriesFiles, cubes: Iterable[xr.Dataset]
+) -> _Series:
+    return _Series(
+        name,
+        json.loads(_open(stack, files.data).attrs["settings"]),
+        _open(stack, files.diagnostics),
+        [cube for cube in cubes if cube.attrs["series"] == name],
+        [_open(stack, files.textbook)] if files.textbook else [],
+    )
+
+
+def _subject(series: _Series) -> Subject | None:
+    """D is the published fractal dimension, or failing that the measured correlation dimension."""
+    if not series.cubes or not len(cells := Cells.of(*series.cubes)):
+        return None
+    published = references(series.settings).get("box_dimension")
+    dimension = published.value if published else median(series.diagnostics.correlation_dimension)
+    return Subject(series.name, series.settings, dimension, cells.plainest())
+
+
+def _best(series: _Series, subject: Subject) -> Table:
+    if subject.cells.sample_count < 2:
+        return Table("One realisation cannot both choose a cell and score it.", [], [])
+    conditions = {axis: subject.cells.values(axis)[0] for axis in CONDITIONS}
+    cells = Cells.of(*series.cubes, *series.textbook).where(**conditions)
+    named = {axis: value for axis, value in cells.settings().items() if axis in CONDITIONS}
+    textbook = textbook_embedding(series.diagnostics)
+    best = best_cells(cells, None, textbook)
+    return tables.best_table(best, textbook, wording.settings_text(named))
+
+
+def _portraits(series: _Series, files: SeriesFiles) -> dict[str, Any]:
+    chaotic, reason = tables.chaos_verdict(series.diagnostics)
+    return {
+        "name": series.name,
+        "about": wording.series_text(series.settings),
+        "chaotic": chaotic,
+        "reason": reason,
+        "table": tables.characteristic_values(series.diagnostics, series.settings),
+        "folder": files.figures,
+    }
+
+
+def _sweep(name: str, cells: Cells, files: SweepFiles) -> dict[str, Any]:
+    cube = cells.cubes[0]
+    axes = {axis: cube[axis].values.tolist() for axis in cube.nrmse.dims if axis in AXES}
+    return {
+        "name": name,
+        "about": f"{cube.attrs['series']}: {wording.grid_text(axes)}",
+        "cells": len(cells),
+        "folder": files.figures,
+    }
+
+
+def _figures_in(folder: Location, page: Location) -> list[dict[str, Any]]:
+    """A folder's figures, each with the address of its files as seen from the page."""
+    relative = Path(os.path.relpath(folder, Path(page).parent))
+    return [
+        {**figure, "address": quote((relative / figure["name"]).as_posix())}
+        for figure in saved_figures(folder)
+    ]
+
+
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("chaoswf.report", "assets"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["wording"] = wording
+    return environment.get_template("page.html")
