@@ -88,9 +88,17 @@ def delay_weights(
 
 @bare_kernel
 def _solve(
-    x: Floats, lags: Integers, neighbours: Integers, queries: Floats, qs: Integers, threshold: float,
-    ridge: float, importance: Floats, batch: _Batch, weights: Floats,
-) -> None:  # fmt: skip
+    x: Floats,
+    lags: Integers,
+    neighbours: Integers,
+    queries: Floats,
+    qs: Integers,
+    threshold: float,
+    ridge: float,
+    importance: Floats,
+    batch: _Batch,
+    weights: Floats,
+) -> None:
     for first in range(0, len(neighbours), LANES):
         _gather(x, lags, neighbours, queries, importance, first, batch)
         _centre(batch)
@@ -104,9 +112,14 @@ def _solve(
 
 @step
 def _gather(
-    x: Floats, lags: Integers, neighbours: Integers, queries: Floats, importance: Floats, first: int,
+    x: Floats,
+    lags: Integers,
+    neighbours: Integers,
+    queries: Floats,
+    importance: Floats,
+    first: int,
     batch: _Batch,
-) -> None:  # fmt: skip
+) -> None:
     """Lanes past the last regression repeat it."""
     m, k = batch.tall.shape[:2]
     for j in range(k):

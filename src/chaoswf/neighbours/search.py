@@ -1,4 +1,4 @@
-"""The choice of search."""
+"""What the exact and the approximate search have in common."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -7,6 +7,10 @@ from chaoswf.arrays import Floats, Integers
 
 
 class Search(Protocol):
+    def __len__(self) -> int: ...
+
+    def nearest(self, vectors: Floats, k: int) -> tuple[Integers, Floats]: ...
+
     def nearest_by_dimension(
         self, vectors: Floats, k: int, dimensions: Sequence[int]
     ) -> tuple[Integers, Floats]: ...

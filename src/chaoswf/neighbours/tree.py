@@ -43,6 +43,7 @@ class Library:
             raise ValueError("a library needs times within the series, and lags of zero or more")
         if scales.shape != lags.shape or not (scales > 0).all():
             raise ValueError("scales must be positive, one for each lag")
+        self._size = len(times)
         self._metric = Metric(x, lags, scales**2)
         # float32 is most precise near zero, so the tree sees the series centred and at most 1.
         sample = x[np.asarray(times)[:: len(times) // 64 + 1]]
@@ -52,6 +53,9 @@ class Library:
         gains = np.maximum(scales / scales.max(), 1e-30)
         self._gains = gains / size
         self._tree = build_tree((x - self._centre) / size, lags, gains, times)
+
+    def __len__(self) -> int:
+        return self._size
 
     def nearest(
         self, vectors: Floats, k: int, *, around: Integers | None = None, theiler: int = 0
@@ -101,10 +105,19 @@ class Library:
 
 @bare_kernel
 def _search(
-    tree: Tree, metric: Metric, centre: float, gains: Floats, vectors: Floats, dimensions: Integers,
-    excluded: Integers, frontier: Frontier, survivors: Any, best: Shortlist, times: Integers,
+    tree: Tree,
+    metric: Metric,
+    centre: float,
+    gains: Floats,
+    vectors: Floats,
+    dimensions: Integers,
+    excluded: Integers,
+    frontier: Frontier,
+    survivors: Any,
+    best: Shortlist,
+    times: Integers,
     distances: Floats,
-) -> None:  # fmt: skip
+) -> None:
     k = times.shape[2]
     for i in range(len(vectors)):
         open_root(tree, frontier)

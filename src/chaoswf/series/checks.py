@@ -1,5 +1,7 @@
 """Checks that turn what a caller passes into plain arrays and numbers, or say what is wrong."""
 
+from collections.abc import Iterable
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -9,6 +11,7 @@ from numpy.typing import ArrayLike
 from chaoswf.arrays import Floats
 
 MAX_POINTS = 50_000_000
+MAX_LISTED = 1_000_000
 
 
 def as_series(x: ArrayLike, name: str = "x", *, realisations: bool = False) -> Floats:
@@ -56,8 +59,12 @@ def whole_number(value: Any, name: str, minimum: int = 1) -> int:
 
 def whole_numbers(values: Any, name: str, minimum: int = 1) -> tuple[int, ...]:
     """One whole number or several, in the order given and without repeats."""
-    listed = np.ravel(np.asarray(values, dtype=object))
-    if listed.size == 0:
+    if hasattr(values, "__array__") or isinstance(values, str) or not isinstance(values, Iterable):
+        values = np.ravel(values).tolist()
+    listed = list(islice(values, MAX_LISTED + 1))
+    if len(listed) > MAX_LISTED:
+        raise ValueError(f"{name} has too many values; the limit is {MAX_LISTED:,}")
+    if not listed:
         raise ValueError(f"{name} needs at least one value")
     return tuple(dict.fromkeys(whole_number(value, name, minimum) for value in listed))
 

@@ -24,11 +24,12 @@ _LABELS = {
     "origins": ("number of origins scored", "1"),
     "recall": ("share of the exact neighbours that the approximate search found", "1"),
     "block_nrmse": ("normalised root mean squared error in each block of the test part", "1"),
+    "block_baseline_nrmse": ("the baselines' error in each block of the test part", "1"),
     "baseline_nrmse": ("normalised root mean squared error of the baselines", "1"),
     **{name: (measure.long_name, measure.units) for name, measure in MEASURES.items()},
 }
 _AXES_AFTER_REALISATION = {"block_nrmse": ("block", "horizon"), "recall": ()}
-_LOST_TO_GAPS = "gaps leave no origin, or fewer than k neighbours, at some horizon"
+LOST_TO_GAPS = "gaps leave no origin, or fewer than k neighbours, at some horizon"
 
 
 def build_cube(grid: Grid, places: Sequence[Cell | str], scores: Mapping[str, Any]) -> xr.Dataset:
@@ -37,30 +38,50 @@ def build_cube(grid: Grid, places: Sequence[Cell | str], scores: Mapping[str, An
     Each array of `scores` is laid out as `score_cells` gives it: (cell, [realisation], ...).
     """
     valid = np.array([isinstance(place, Cell) for place in places]).reshape(grid.shape)
-    cube = xr.Dataset(coords={name: list(values) for name, values in grid.axes.items()})
+    axes = {name: np.array(values) for name, values in grid.axes.items()}
+    arrays: dict[str, tuple[tuple[str, ...], Any]] = {}
     for name, values in scores.items():
         inner = _AXES_AFTER_REALISATION.get(name, ("horizon",))
-        outer = ("realisation",) * (values.ndim - 1 - len(inner))
-        empty = 0 if name == "origins" else np.nan
-        filled = np.full(grid.shape + values.shape[1:], empty, values.dtype)
+        dims = ("realisation",) * (values.ndim - 1 - len(inner)) + inner
+        filled = np.full(
+            grid.shape + values.shape[1:], 0 if name == "origins" else np.nan, values.dtype
+        )
         filled[valid] = values
-        cube[name] = (*grid.axes, *outer, *inner), filled
-    reasons = np.array([p if isinstance(p, str) else "" for p in places], object)
-    cube["reason"] = tuple(grid.axes), reasons.reshape(grid.shape)
-    has_hole = np.isnan(cube.nrmse.values).reshape(*grid.shape, -1).any(axis=-1)
-    cube.reason.values[valid & has_hole] = _LOST_TO_GAPS
-    for name, first in [("realisation", 0), ("block", 0), ("horizon", 1)]:
-        if name in cube.dims:
-            cube.coords[name] = first + np.arange(cube.sizes[name])
+        arrays[name] = (*grid.axes, *dims), filled
+        for dim, size in zip(dims, values.shape[1:], strict=True):
+            axes[dim] = np.arange(size) + (dim == "horizon")
+    reasons = np.array([p if isinstance(p, str) else "" for p in places], object).reshape(
+        grid.shape
+    )
+    has_hole = np.isnan(arrays["nrmse"][1]).reshape(*grid.shape, -1).any(axis=-1)
+    reasons[valid & has_hole] = LOST_TO_GAPS
+    arrays["reason"] = tuple(grid.axes), reasons
+    coords: dict[str, tuple[tuple[str, ...], Any]] = {dim: ((dim,), axes[dim]) for dim in axes}
     if grid.m is None:
-        cube.coords["m"] = (cube.window / cube.tau + 1).where(cube.window % cube.tau == 0)
+        steps, rest = np.divmod(axes["window"][:, None], axes["tau"])
+        coords["m"] = ("window", "tau"), np.where(rest, np.nan, steps + 1)
     else:
-        cube.coords["window"] = (cube.m - 1) * cube.tau
-    return labelled(cube)
+        coords["window"] = ("m", "tau"), np.outer(axes["m"] - 1, axes["tau"])
+    return _dataset(arrays, coords)
 
 
 def labelled(cube: xr.Dataset) -> xr.Dataset:
     """Give the cube's variables their long names and units, in place."""
     for name in _LABELS.keys() & cube.variables.keys():
-        cube[name].attrs.update(zip(("long_name", "units"), _LABELS[name], strict=True))
+        cube.variables[name].attrs.update(_attrs(name))
     return cube
+
+
+def _attrs(name: str) -> dict[str, str]:
+    return dict(zip(("long_name", "units"), _LABELS[name], strict=True))
+
+
+def _dataset(arrays: Mapping[str, Any], coords: Mapping[str, Any]) -> xr.Dataset:
+    """Variables are made first, as xarray's own conversions take longer than a small sweep."""
+    variables = {
+        name: xr.Variable(dims, values, _attrs(name), fastpath=True)
+        for name, (dims, values) in {**arrays, **coords}.items()
+    }
+    return xr.Dataset(
+        {name: variables[name] for name in arrays}, {name: variables[name] for name in coords}
+    )

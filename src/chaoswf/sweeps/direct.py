@@ -1,19 +1,16 @@
 """Direct prediction for cells that share one search."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from chaoswf.models.weights import delay_weights
 from chaoswf.neighbours.embedding import complete_times, delay_vectors
 from chaoswf.neighbours.search import Search
-from chaoswf.sweeps.errors import Neighbourhoods, Totals, add_errors
+from chaoswf.sweeps.errors import Neighbourhoods, Totals, add_errors, batches
 from chaoswf.sweeps.gaps import neighbourhoods_around_gaps
 from chaoswf.sweeps.sharing import Family
 from chaoswf.sweeps.split import Split
-
-# Origins are taken in batches whose neighbours and weights stay in the processor's cache.
-_BATCH_VALUES = 1 << 18
 
 
 def add_direct_errors(
@@ -30,7 +27,7 @@ def add_direct_errors(
         if qs == [0]:
             add_errors(split, rows, np.full((1, 1, k), 1 / k), totals[m, k])
             continue
-        for batch in _batches(len(rows.origins), len(qs) * k):
+        for batch in batches(len(rows.origins), len(qs) * k):
             some = Neighbourhoods(*(array[batch] for array in rows))
             queries = delay_vectors(split.x, some.origins, lags)
             weights = delay_weights(split.x, lags, some.neighbours, k, queries, qs, split.threshold)
@@ -42,7 +39,7 @@ def _neighbourhoods(
 ) -> Iterator[tuple[int, int, Neighbourhoods]]:
     """One search at the largest k serves every m and k."""
     dimensions, largest = family.dimensions, family.largest_k
-    for batch in _batches(len(origins), len(dimensions) * largest + len(family.lags)):
+    for batch in batches(len(origins), len(dimensions) * largest + len(family.lags)):
         times = np.arange(origins[batch].start, origins[batch].stop)
         vectors = delay_vectors(split.x, times, family.lags)
         found = dict(
@@ -52,8 +49,7 @@ def _neighbourhoods(
                 strict=True,
             )
         )
-        spans = np.zeros((len(times), 2), np.int64)
-        spans[:, 1] = np.minimum(split.horizon, split.length - 1 - times)
+        spans = split.spans(times)
         for m, k in family.qs:
             yield m, k, Neighbourhoods(times, spans, found[m])
 
@@ -65,8 +61,3 @@ def _neighbourhoods_with_gaps(
         times = complete_times(split.x, family.lags[:m], origins.start, origins.stop)
         for rows in neighbourhoods_around_gaps(split, library, family.lags, m, k, times):
             yield m, k, rows
-
-
-def _batches(rows: int, values_per_row: int) -> Iterable[slice]:
-    size = max(_BATCH_VALUES // values_per_row // 64, 1) * 64
-    return (slice(start, start + size) for start in range(0, rows, size))

@@ -1,23 +1,29 @@
 """Scoring cells on plain arrays: what `sweep` and the workflow both call."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from chaoswf.arrays import Floats
+from chaoswf.neighbours.approximate import ApproximateLibrary
 from chaoswf.neighbours.embedding import complete_times
+from chaoswf.neighbours.repeats import without_surplus_repeats
 from chaoswf.neighbours.tree import Library
+from chaoswf.progress import with_progress
 from chaoswf.series.measures import measure_names
 from chaoswf.sweeps.cells import Cell, invalid_reason
 from chaoswf.sweeps.direct import add_direct_errors
 from chaoswf.sweeps.errors import Totals
-from chaoswf.sweeps.scores import Scores
-from chaoswf.sweeps.sharing import SMALLEST_SHARE, Family, families
+from chaoswf.sweeps.iterated import add_iterated_errors
+from chaoswf.sweeps.scores import Outcome, Scores
+from chaoswf.sweeps.sharing import Family, families
 from chaoswf.sweeps.split import Split
+
+STRATEGIES = {"direct": add_direct_errors, "iterated": add_iterated_errors}
+SEARCHES = ("exact", "approximate")
 
 
 def score_cells(
@@ -26,7 +32,7 @@ def score_cells(
     *,
     test: int,
     horizon: int,
-    measures: Iterable[str] = (),
+    measures: str | Iterable[str] = (),
     blocks: int = 1,
     neighbours: str = "exact",
     strategy: str = "direct",
@@ -35,30 +41,31 @@ def score_cells(
 ) -> dict[str, Any]:
     """The errors of valid cells, on one series or on a realisation in each row.
 
-    Each array is (cell, [realisation], ...): every measure and `origins` by horizon, and with
-    several blocks `block_nrmse` by block and horizon.
+    Each array is (cell, [realisation], ...): every measure and `origins` by horizon; with several
+    blocks, `block_nrmse` by block and horizon; with approximate neighbours, `recall`.
     """
+    _check_method(neighbours, strategy)
     splits = [Split.of(row, test, horizon, blocks) for row in np.atleast_2d(x)]
     for cell in cells:
         if reason := invalid_reason(cell, x.shape[-1], test, horizon):
             raise ValueError(reason)
-    scores = Scores(cells, splits, measure_names(measures))
-    tasks = list(product(families(cells, SMALLEST_SHARE), range(len(splits))))
-    parts = _divide(splits[0].origins, threads // max(len(tasks), 1))
+    approximate = neighbours == "approximate"
+    if approximate:
+        threads = 1  # pynndescent cannot be called from two threads at once.
+    scores = Scores(cells, splits, measure_names(measures), approximate)
+    across_m = strategy == "direct" and not approximate
+    tasks = list(product(families(cells, across_m), range(len(splits))))
+    parts = _divide(splits[0].origins, _parts_wanted(len(tasks), threads, test))
 
-    def run(job: tuple[tuple[Family, int], range]) -> dict[tuple[int, int], Totals]:
+    def run(job: tuple[tuple[Family, int], range]) -> Outcome:
         (family, realisation), origins = job
-        return _totals(splits[realisation], family, origins, scores.every_mean)
+        return _score(
+            splits[realisation], family, origins, strategy, approximate, scores.every_mean
+        )
 
-    pool = ThreadPoolExecutor(threads)
-    try:
-        results = (pool.map if threads > 1 else map)(run, product(tasks, parts))
-        for family, realisation in tqdm(
-            tasks, "sweep", delay=2, leave=False, disable=None if progress else True
-        ):
-            scores.record(family, realisation, [next(results) for _ in parts])
-    finally:
-        pool.shutdown(cancel_futures=True)
+    outcomes = _in_order(run, product(tasks, parts), threads)
+    for family, realisation in with_progress(tasks, "sweep") if progress else tasks:
+        scores.record(family, realisation, [next(outcomes) for _ in parts])
     return {name: array if x.ndim == 2 else array[:, 0] for name, array in scores.arrays.items()}
 
 
@@ -69,16 +76,51 @@ def compile_kernels() -> None:
     score_cells(x, [Cell(2, 1, 4, 1)], test=10, horizon=2)
 
 
+def _check_method(neighbours: str, strategy: str) -> None:
+    if neighbours not in SEARCHES:
+        raise ValueError(f"neighbours must be {' or '.join(SEARCHES)}, not {neighbours!r}")
+    if not isinstance(strategy, str) or strategy not in STRATEGIES:
+        raise ValueError(f"strategy must be {' or '.join(STRATEGIES)}, not {strategy!r}")
+
+
+def _parts_wanted(tasks: int, threads: int, test: int) -> int:
+    """Too few tasks would leave threads idle. But each part builds its own tree."""
+    return 1 if tasks >= 4 * threads else max(1, min(threads, test // 1000))
+
+
 def _divide(origins: range, parts: int) -> list[range]:
-    edges = np.linspace(origins.start, origins.stop, max(parts, 1) + 1).astype(int)
+    edges = (origins.start + len(origins) * part // parts for part in range(parts + 1))
     return [range(start, stop) for start, stop in pairwise(edges)]
 
 
-def _totals(
-    split: Split, family: Family, origins: range, every_mean: bool
-) -> dict[tuple[int, int], Totals]:
+def _in_order(
+    run: Callable[[Any], Outcome], jobs: Iterable[Any], threads: int
+) -> Iterator[Outcome]:
+    jobs = list(jobs)
+    if min(threads, len(jobs)) <= 1:
+        yield from map(run, jobs)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(run, jobs)
+
+
+def _score(
+    split: Split, family: Family, origins: range, strategy: str, approximate: bool, every_mean: bool
+) -> Outcome:
     totals = {key: Totals.zero(split, len(qs), every_mean) for key, qs in family.qs.items()}
-    times = complete_times(split.x, family.lags[: family.dimensions[0]], stop=split.library_stop)
-    if len(times):
-        add_direct_errors(split, family, Library(split.x, family.lags, times), origins, totals)
-    return totals
+    outcome, lags, add = Outcome(totals, {}), family.lags, STRATEGIES[strategy]
+    times = complete_times(split.x, lags[: family.dimensions[0]], stop=split.library_stop)
+    if strategy == "iterated":
+        times = times[~np.isnan(split.x[times + 1])]
+    if len(times) == 0:
+        return outcome
+    if not approximate:
+        times = without_surplus_repeats(split.x, lags, times, family.largest_k, split.has_future)
+        add(split, family, Library(split.x, lags, times), origins, totals)
+        return outcome
+    # Asking a graph for more neighbours changes the first k, so here each k has its own search.
+    library = ApproximateLibrary(split.x, lags, times)
+    for (m, k), qs in family.qs.items():
+        add(split, Family(family.tau, {(m, k): qs}), library, origins, totals)
+        outcome.recall[k] = library.recall(complete_times(split.x, lags, origins.start), k)
+    return outcome

@@ -1,5 +1,6 @@
 """Forming the forecasts at every horizon and adding up their errors, without storing either."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +11,11 @@ from chaoswf.lanes import LANES, load, magnitude, spread, store, where
 from chaoswf.series.measures import ABSOLUTE, ABSOLUTE_RELATIVE, MEANS, RELATIVE, SQUARED
 from chaoswf.sweeps.split import Split
 
+_BATCH_VALUES = 1 << 18
+
 
 class Neighbourhoods(NamedTuple):
-    """Row i forecasts from `origins[i]`, at the horizons after `spans[i, 0]` up to `spans[i, 1]`."""
+    """Row i forecasts from `origins[i]`, at horizons after `spans[i, 0]` up to `spans[i, 1]`."""
 
     origins: Integers
     spans: Integers
@@ -30,20 +33,55 @@ class Totals(NamedTuple):
         width, means = -(-split.horizon // LANES) * LANES, len(MEANS) if every_mean else 1
         return cls(aligned((split.blocks, cells, means, width)), aligned((split.blocks, width)))
 
+    def pooled(self) -> "Totals":
+        """The same with all blocks as one."""
+        return Totals(self.sums.sum(0, keepdims=True), self.counts.sum(0, keepdims=True))
 
-def add_errors(split: Split, rows: Neighbourhoods, weights: Floats, totals: Totals) -> None:
-    """`weights` is (row, q, neighbour). With a single row, that serves them all."""
+
+def batches(rows: int, values_per_row: int) -> Iterable[slice]:
+    """Rows are taken in batches whose neighbours and weights stay in the processor's cache."""
+    size = max(_BATCH_VALUES // values_per_row // 64, 1) * 64
+    return (slice(start, start + size) for start in range(0, rows, size))
+
+
+def add_errors(
+    split: Split,
+    rows: Neighbourhoods,
+    weights: Floats,
+    totals: Totals,
+    futures: Floats | None = None,
+) -> None:
+    """`weights` is (row, q, neighbour). With a single row, that serves them all.
+
+    The neighbours' times point into the series, or else into `futures`.
+    """
     horizons = np.arange(1.0, totals.counts.shape[1] + 1)
     _add_errors(
-        split.x, split.percent, horizons, rows, split.block_of(rows.origins), weights, totals
-    )
+        split.x, split.percent, split.x if futures is None else futures, horizons, rows,
+        split.block_of(rows.origins), weights, totals,
+    )  # fmt: skip
+
+
+def add_forecast_errors(split: Split, origins: Integers, forecasts: Floats, totals: Totals) -> None:
+    """Add the errors of ready forecasts (origin, cell, horizon): each is its own one neighbour."""
+    count, cells, horizon = forecasts.shape
+    futures = np.concatenate([[0.0], forecasts.ravel(), np.zeros(LANES)])
+    starts = np.arange(count * cells).reshape(count, cells) * horizon
+    rows = Neighbourhoods(origins, split.spans(origins), starts)
+    add_errors(split, rows, np.eye(cells)[None], totals, futures)
 
 
 @bare_kernel
 def _add_errors(
-    x: Floats, percent: Floats, horizons: Floats, rows: Neighbourhoods, blocks: Integers,
-    weights: Floats, totals: Totals,
-) -> None:  # fmt: skip
+    x: Floats,
+    percent: Floats,
+    futures: Floats,
+    horizons: Floats,
+    rows: Neighbourhoods,
+    blocks: Integers,
+    weights: Floats,
+    totals: Totals,
+) -> None:
     cells, width = weights.shape[1], len(horizons)
     for i in range(len(rows.origins)):
         own, neighbours = weights[min(i, len(weights) - 1)], rows.neighbours[i]
@@ -56,11 +94,11 @@ def _add_errors(
             store(totals.counts, at, load(totals.counts, at) + where(scored, spread(1.0), 0))
             target = (true, scored, percent, future)
             for q in range(0, cells - 3, 4):
-                forecasts = _four_forecasts(x, neighbours, start + 1, own, q)
+                forecasts = _four_forecasts(futures, neighbours, start + 1, own, q)
                 for j in range(4):
                     _add(sums, q + j, start, forecasts[j], target)
             for q in range(cells & -4, cells):
-                _add(sums, q, start, _forecast(x, neighbours, start + 1, own, q), target)
+                _add(sums, q, start, _forecast(futures, neighbours, start + 1, own, q), target)
 
 
 @step

@@ -45,9 +45,14 @@ def _rows(
 
 @bare_kernel
 def _divide_horizons(
-    x: Floats, horizon: int, origins: Integers, found: Integers, first: int, rows: Neighbourhoods,
+    x: Floats,
+    horizon: int,
+    origins: Integers,
+    found: Integers,
+    first: int,
+    rows: Neighbourhoods,
     lacking: Booleans,
-) -> tuple[int, int]:  # fmt: skip
+) -> tuple[int, int]:
     """Write a row for each run of horizons with the same neighbours, while there is room.
 
     Returns the next origin to do and the number of rows.

@@ -8,7 +8,7 @@ from chaoswf.neighbours.embedding import even_lags
 from chaoswf.sweeps.cells import Cell
 
 # A tree built for m serves smaller dimensions ever worse. Below this share, a new one is cheaper.
-SMALLEST_SHARE = 0.5
+_SMALLEST_SHARE = 0.5
 
 
 class Family(NamedTuple):
@@ -30,8 +30,9 @@ class Family(NamedTuple):
         return max(k for _, k in self.qs)
 
 
-def families(cells: Iterable[Cell], smallest_share: float) -> list[Family]:
+def families(cells: Iterable[Cell], across_m: bool) -> list[Family]:
     """The largest m come first, as they take longest."""
+    smallest_share = _SMALLEST_SHARE if across_m else 1
     found: list[Family] = []
     latest: dict[int, tuple[int, Family]] = {}
     for m, tau, k, q in sorted(set(cells), key=lambda cell: (-cell.m, cell)):

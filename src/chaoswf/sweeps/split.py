@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chaoswf.arrays import Floats, Integers
+from chaoswf.arrays import Booleans, Floats, Integers
 from chaoswf.lanes import LANES
 from chaoswf.models.weights import RANK_TOLERANCE
 from chaoswf.series.checks import require_variation
@@ -26,6 +26,7 @@ class Split:
     variance: float
     threshold: float
     has_gaps: bool
+    has_future: Booleans  # whether the values at every horizon after a time exist
 
     @classmethod
     def of(cls, x: Floats, test: int, horizon: int, blocks: int = 1) -> "Split":
@@ -39,6 +40,7 @@ class Split:
         units, beyond = Units.of(x), np.full(horizon + LANES, np.nan)
         working = units.working(x)
         percent = np.divide(100 * units.size, x, out=np.full(len(x), np.nan), where=x != 0)
+        gaps_so_far = np.cumsum(np.isnan(x))
         return cls(
             x=np.concatenate([working, beyond]),
             percent=np.concatenate([percent, beyond]),
@@ -47,9 +49,10 @@ class Split:
             training=training,
             horizon=horizon,
             blocks=blocks,
-            variance=float(np.nanvar(working)),
+            variance=float(working[~np.isnan(x)].var()),
             threshold=float(RANK_TOLERANCE * np.nanmax(np.abs(x[:training])) / units.size),
-            has_gaps=bool(np.isnan(x).any()),
+            has_gaps=bool(gaps_so_far[-1]),
+            has_future=gaps_so_far[horizon:] == gaps_so_far[:-horizon],
         )
 
     @property
@@ -60,6 +63,12 @@ class Split:
     def library_stop(self) -> int:
         """No earlier time has a future that reaches the test part."""
         return self.training - self.horizon
+
+    def spans(self, origins: Integers) -> Integers:
+        """For each origin, 0 and the last horizon that stays within the series."""
+        spans = np.zeros((len(origins), 2), np.int64)
+        spans[:, 1] = np.minimum(self.horizon, self.length - 1 - origins)
+        return spans
 
     def block_of(self, origins: Integers) -> Integers:
         """Blocks share out the origins that have every horizon; the last takes the rest too."""

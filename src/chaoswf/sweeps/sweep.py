@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from chaoswf.series.checks import as_series, whole_number, whole_numbers
 from chaoswf.series.measures import measure_names
+from chaoswf.sweeps.baselines import baseline_errors
 from chaoswf.sweeps.cells import Cell, check_split
-from chaoswf.sweeps.cube import build_cube
+from chaoswf.sweeps.cube import LOST_TO_GAPS, build_cube
 from chaoswf.sweeps.engine import score_cells
 from chaoswf.sweeps.grid import Grid
 
@@ -81,12 +82,13 @@ def sweep(
         neighbours=neighbours, strategy=strategy, progress=True,
         threads=_usable_cores() if threads is None else whole_number(threads, "threads"),
     )  # fmt: skip
-    cube = build_cube(grid, places, scores)
     if not scores["origins"].any():
-        raise ValueError(
-            f"no cell can be scored: {cube.reason.values.flat[places.index(cells[0])]}"
-        )
-    return cube.assign_attrs(length=length, test=test, neighbours=neighbours, strategy=strategy)
+        raise ValueError(f"no cell can be scored: {LOST_TO_GAPS}")
+    cube = build_cube(grid, places, scores)
+    if baselines:
+        cube.update(baseline_errors(series, test=test, horizon=horizon, blocks=blocks))
+    cube.attrs.update(length=length, test=test, neighbours=neighbours, strategy=strategy)
+    return cube
 
 
 def _usable_cores() -> int:
