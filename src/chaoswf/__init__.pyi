@@ -1,4 +1,5 @@
 from . import plot as plot
+from .diagnostics.dataset import diagnose as diagnose
 from .series.reading.read import read_series as read_series
 from .sweeps.sweep import sweep as sweep
 from .systems.realisations import simulate as simulate

@@ -1,0 +1,1 @@
+"""Measures that characterise a series: one a file, each with its curve and its estimate."""

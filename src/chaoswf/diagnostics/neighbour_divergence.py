@@ -1,0 +1,70 @@
+"""How nearest neighbours in the data move apart (Rosenstein, Collins and De Luca)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chaoswf.arrays import Floats
+from chaoswf.diagnostics.observations import thinned
+from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
+from chaoswf.neighbours.tree import Library
+
+_MAX_PAIRS = 500
+_MIN_PAIRS = 20
+_SHARE_OF_RISE = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourDivergence:
+    """The mean log separation by step, in standard deviations; NaN where few pairs are left.
+
+    `unrelated` is the same for vectors that are paired at random.
+    """
+
+    curve: Floats
+    unrelated: float
+    m: int
+
+    def rate(self) -> float:
+        """Nats a step over the first 60 % of the rise: rough, but it rests on no model."""
+        rise = self.curve - self.curve[0]
+        if not np.nanmax(rise, initial=0) > 0:
+            return 0.0
+        step = np.argmax(rise >= _SHARE_OF_RISE * np.nanmax(rise))
+        return rise[step] / step
+
+    def settled(self) -> Floats:
+        """The curve once the values that chose the pairs, and so flatter them, have passed."""
+        return self.curve[self.m : np.argmax(np.isnan(np.append(self.curve, np.nan)))]
+
+
+def neighbour_divergence(
+    x: Floats, resolution: float, m: int, stride: int, theiler: int, steps: int
+) -> NeighbourDivergence:
+    """Follow pairs for up to `steps` of `stride` samples, and no further than a third of `x`.
+
+    Separation is the root mean square over the m coordinates, and counts as at least the
+    resolution. A pair is left out at the steps where either vector touches a gap.
+    """
+    curve, unrelated = np.full(steps + 1, np.nan), np.nan
+    steps = min(steps, len(x) // (3 * stride))
+    lags = even_lags(m, stride)
+    times = complete_times(x, lags, stop=len(x) - steps * stride)
+    if len(times) >= _MIN_PAIRS:
+        starts = thinned(times, _MAX_PAIRS)
+        vectors = delay_vectors(x, starts, lags)
+        found, _ = Library(x, lags, times).nearest(vectors, 1, around=starts, theiler=theiler)
+        partners = found[:, 0]
+        offsets = stride * np.arange(1 - m, steps + 1)[:, None]
+        squares = (x[starts[partners >= 0] + offsets] - x[partners[partners >= 0] + offsets]) ** 2
+        means = np.lib.stride_tricks.sliding_window_view(squares, m, axis=0).mean(axis=2)
+        logs = _log_root(means, resolution)
+        pairs = np.count_nonzero(~np.isnan(logs), axis=1)
+        curve[: steps + 1] = np.nansum(logs, axis=1) / np.where(pairs >= _MIN_PAIRS, pairs, np.nan)
+        strangers = np.random.default_rng(0).permutation(vectors)
+        unrelated = _log_root(np.mean((vectors - strangers) ** 2, axis=1), resolution).mean()
+    return NeighbourDivergence(curve, unrelated, m)
+
+
+def _log_root(squares: Floats, resolution: float) -> Floats:
+    return np.log(np.maximum(squares, resolution**2)) / 2

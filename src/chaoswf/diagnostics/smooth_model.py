@@ -1,0 +1,84 @@
+"""A smooth model of a series' dynamics, whose derivatives can be followed along its own orbits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chaoswf.arrays import Floats
+from chaoswf.diagnostics.observations import thinned
+
+_MAX_CENTRES = 200
+_ROWS_PER_CENTRE = 8
+_RIDGE = 1e-11
+# Clean vectors lie on a thin set, and say nothing of the directions off it. A little noise teaches
+# the model to ignore those, where it might otherwise stretch faster than the system does.
+_JITTER = 2e-3
+
+
+@dataclass(frozen=True, eq=False)
+class SmoothModel:
+    """`next = sum(weights exp(-sharpness |v - centres|^2)) + linear . v + constant`.
+
+    The vector v holds the last m values, newest first. `next` is kept within `bounds`.
+    """
+
+    centres: Floats
+    sharpness: float
+    weights: Floats
+    linear: Floats
+    constant: float
+    bounds: tuple[float, float]
+
+    def forecast(self, vectors: Floats, steps: int) -> Floats:
+        """The next values (step, vector), each fed back in."""
+        values = np.empty((steps, len(vectors)))
+        for step in range(steps):
+            vectors = self._advance(vectors, _bumps(vectors, self.centres, self.sharpness))
+            values[step] = vectors[:, 0]
+        return values
+
+    def stretch(self, vectors: Floats, steps: int) -> tuple[Floats, Floats]:
+        """The next values, and each step's log growth of an infinitesimal perturbation."""
+        tangents = np.random.default_rng(0).standard_normal(vectors.shape)
+        tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
+        moments = self.weights[:, None] * self.centres
+        values, growth = np.empty((2, steps, len(vectors)))
+        for step in range(steps):
+            bumps = _bumps(vectors, self.centres, self.sharpness)
+            pull = bumps @ moments - (bumps @ self.weights)[:, None] * vectors
+            gradients = 2 * self.sharpness * pull + self.linear
+            tangents = _shifted(tangents, np.vecdot(gradients, tangents))
+            growth[step] = np.sqrt(np.vecdot(tangents, tangents)) + 1e-100
+            tangents /= growth[step, :, None]
+            vectors = self._advance(vectors, bumps)
+            values[step] = vectors[:, 0]
+        return values, np.log(growth)
+
+    def _advance(self, vectors: Floats, bumps: Floats) -> Floats:
+        following = bumps @ self.weights + vectors @ self.linear + self.constant
+        return _shifted(vectors, following.clip(*self.bounds))
+
+
+def fit_smooth_model(vectors: Floats, following: Floats, width: float) -> SmoothModel:
+    """Least squares on Gaussian bumps, `width` wide in each coordinate, centred on the data."""
+    rows, m = vectors.shape
+    vectors = vectors + _JITTER * np.random.default_rng(0).standard_normal(vectors.shape)
+    centres = vectors[thinned(np.arange(rows), min(_MAX_CENTRES, rows // _ROWS_PER_CENTRE))]
+    sharpness = 1 / (m * width**2)
+    features = np.hstack([_bumps(vectors, centres, sharpness), vectors, np.ones((rows, 1))])
+    gram = features.T @ features + _RIDGE * rows * np.eye(features.shape[1])
+    solution = np.linalg.solve(gram, features.T @ following)
+    weights, linear, constant = solution[: len(centres)], solution[len(centres) : -1], solution[-1]
+    bounds = following.min(), following.max()
+    return SmoothModel(centres, sharpness, weights, linear, constant, bounds)
+
+
+def _bumps(vectors: Floats, centres: Floats, sharpness: float) -> Floats:
+    exponents = vectors @ (2 * sharpness * centres.T)
+    exponents -= sharpness * np.vecdot(vectors, vectors)[:, None]
+    exponents -= sharpness * np.vecdot(centres, centres)
+    return np.exp(exponents, out=exponents)
+
+
+def _shifted(vectors: Floats, newest: Floats) -> Floats:
+    return np.concatenate([newest[:, None], vectors[:, :-1]], axis=1)
