@@ -164,8 +164,7 @@ def _narrow(
     excluded: Any,
 ) -> tuple[int, int, Any]:
     """Open boxes until none can hold a neighbour, and find a limit that every neighbour meets."""
-    kth, opened = UNBOUNDED, 0
-    cautious = leaves == 0
+    kth, opened, cautious = UNBOUNDED, 0, True
     while True:
         if leaves > opened:
             kth = bound_kth(frontier, leaves, k, kth)

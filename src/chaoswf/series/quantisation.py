@@ -30,13 +30,11 @@ def _step_within(levels: Floats, tolerance: float) -> float:
     distinct = np.sort(spacings[spacings > 0])
     if distinct.size == 0:
         return 0.0
-    for step in distinct[0] / np.arange(1, _MAX_STEPS_BETWEEN_CLOSEST + 1):
-        if step < _MIN_STEP_IN_TOLERANCES * tolerance:
-            break
-        # A few spacings rule out most steps, without a pass over a long series.
-        closest = distinct[:16] / step
-        if np.abs(closest - np.rint(closest)).max() > 0.25:
-            continue
+    steps = distinct[0] / np.arange(1, _MAX_STEPS_BETWEEN_CLOSEST + 1)
+    # A few spacings rule out most steps, without a pass over a long series.
+    closest = distinct[:16, None] / steps
+    plausible = (np.abs(closest - np.rint(closest)) < 0.25).all(axis=0)
+    for step in steps[plausible & (steps >= _MIN_STEP_IN_TOLERANCES * tolerance)]:
         counts = np.concatenate([[0], np.cumsum(np.rint(spacings / step))])
         refined = (levels[-1] - levels[0]) / counts[-1]
         if np.abs(levels - levels[0] - counts * refined).max() <= 2 * tolerance:

@@ -82,6 +82,12 @@ def _dataset(arrays: Mapping[str, Any], coords: Mapping[str, Any]) -> xr.Dataset
         name: xr.Variable(dims, values, _attrs(name), fastpath=True)
         for name, (dims, values) in {**arrays, **coords}.items()
     }
-    return xr.Dataset(
-        {name: variables[name] for name in arrays}, {name: variables[name] for name in coords}
-    )
+    indexes = {
+        name: xr.indexes.PandasIndex(values, name)
+        for name, (dims, values) in coords.items()
+        if dims == (name,)
+    }
+    labels = {name: variables[name] for name in coords}
+    for index in indexes.values():
+        labels.update(index.create_variables(labels))
+    return xr.Dataset({name: variables[name] for name in arrays}, xr.Coordinates(labels, indexes))

@@ -8,7 +8,7 @@ from chaoswf.neighbours.embedding import even_lags
 from chaoswf.sweeps.cells import Cell
 
 # A tree built for m serves smaller dimensions ever worse. Below this share, a new one is cheaper.
-_SMALLEST_SHARE = 0.5
+_SMALLEST_SHARE = 0.4
 
 
 class Family(NamedTuple):
