@@ -69,7 +69,8 @@ def panels(cells: Cells, free: Sequence[str], *, all_up_to: int, otherwise: int)
     for end in (-1, 0):
         for axis in (axis for axis in _TELLING if axis in others):
             line = cells.where(**{name: value for name, value in anchor.items() if name != axis})
-            value = _full_enough(line, axis, len(first))[end]
+            values = _full_enough(line, axis, len(first))
+            value = (values[::-1] if axis == "tau" else values)[end]
             if value != anchor[axis] and len(chosen) < otherwise:
                 chosen.append(line.where(**{axis: value}).along(*free))
     return chosen

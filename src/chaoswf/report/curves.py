@@ -80,7 +80,7 @@ def window_collapse(ax: Axes, cells: Cells, horizon: int) -> None:
     errors = cells.spread([horizon])
     windows, taus = cells.table["window"].to_numpy(), cells.table["tau"].to_numpy()
     mean, _, low, high = (np.maximum(part[:, 0], FLOOR) for part in errors)
-    ax.vlines(windows, low, high, color=style.GREY, linewidth=0.4, alpha=0.4)
+    ax.vlines(windows, low, high, color=style.GREY, linewidth=0.4, alpha=0.25)
     points = ax.scatter(
         windows, mean, c=taus, s=9, cmap=style.COLOUR_MAP, norm=LogNorm(), linewidths=0, zorder=3
     )

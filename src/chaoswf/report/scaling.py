@@ -9,6 +9,7 @@ from chaoswf.report.choices import thinned
 from chaoswf.report.measures import label_x
 from chaoswf.report.wording import number_text
 
+_MOST_NATS = 12  # Well past the separation at which neighbours have forgotten each other.
 _RADIUS = "Radius r (standard deviations)"
 
 
@@ -40,11 +41,16 @@ def box_count(diagnostics: xr.Dataset, ax: Axes) -> None:
 
 
 def divergence(diagnostics: xr.Dataset, ax: Axes) -> None:
-    """The separation of neighbouring trajectories, whose slope is the largest Lyapunov exponent."""
+    """The growth of a perturbation, whose slope is the exponent, beside that between neighbours."""
     one = _first(diagnostics)
-    ax.plot(one.divergence_time, one.divergence, color=style.COLOURS[0], linewidth=1.2)
-    label_x(ax, "Time", one.divergence_time)
+    shown = one.isel(step=~(one.divergence > _MOST_NATS).values)
+    time = shown.divergence_time
+    ax.plot(time, shown.divergence, color=style.COLOURS[0], lw=1.3, label="in a model of the series")
+    ax.plot(time, shown.neighbour_divergence, "--", color=style.INK, lw=1, label="of neighbours")
+    label_x(ax, "Time", time)
     ax.set_ylabel("Mean log separation (nats)")
+    ax.set_xlim(ax.get_xlim())  # The fitted range may run on past the part shown.
+    ax.legend(frameon=False)
     _show_fit(ax, one, "lyapunov", "Lyapunov exponent")
 
 

@@ -109,7 +109,7 @@ def side_legend(ax: Axes, title: str | None = None) -> None:
         loc="upper left",
         bbox_to_anchor=(1, 1),
         frameon=False,
-        borderaxespad=0.2,
+        borderaxespad=0.5,
         borderpad=0.2,
         handlelength=1.1,
         handletextpad=0.4,
@@ -139,10 +139,10 @@ class _LogTicks(Locator):
     def __call__(self) -> Any:
         assert self.axis is not None
         low, high = sorted(self.axis.get_view_interval())
-        if high < 6 * low:
+        if high < 8 * low:
             return MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-        steps = (1, 2, 5) if high < 150 * low else (1,)
-        return LogLocator(subs=steps, numticks=7).tick_values(low, high)
+        steps = (1, 2, 5) if high < 300 * low else (1,)
+        return LogLocator(subs=steps, numticks=8).tick_values(low, high)
 
 
 def _log_label(value: float, _position: int) -> str:
