@@ -22,6 +22,7 @@ from chaoswf.report.scaling import (
     correlation_slope,
     correlation_sum,
     divergence,
+    early_divergence,
     surrogates,
 )
 from chaoswf.report.style import paper
@@ -36,6 +37,7 @@ __all__ = [
     "correlation_sum",
     "diagnostics_overview",
     "divergence",
+    "early_divergence",
     "error_against",
     "error_by_horizon",
     "false_neighbours",

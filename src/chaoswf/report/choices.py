@@ -1,5 +1,6 @@
 """Choosing the few curves, panels and horizons that stand for a dense sweep."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -48,14 +49,15 @@ def round_horizons(horizons: Integers, digits: Sequence[float] = (1, 2, 5)) -> l
 def telling_horizons(cells: Cells, most: int) -> list[int]:
     """A few horizons, from the first to the last at which one of these cells is useful."""
     best = np.fmin.reduce(cells.spread().median, axis=0)
-    useful = max(np.flatnonzero(best < USEFUL).max(initial=0) + 1, most)
-    return spaced(round_horizons(cells.horizons[:useful], (1, 1.5, 2, 3, 4, 5, 6, 8)), most)
+    last = cells.horizons[best < USEFUL].max(initial=0)
+    ladder = round_horizons(cells.horizons, (1, 1.5, 2, 3, 4, 5, 6, 8))
+    return spaced(ladder[: max(bisect_right(ladder, last), most)], most)
 
 
 def panels(cells: Cells, free: Sequence[str], *, all_up_to: int, otherwise: int) -> list[Cells]:
     """Slices in which only the `free` axes vary.
 
-    If there are too many, the usual slice comes first. Each of the others moves one axis to an end.
+    If there are too many, the usual slice comes first. Each of the others differs in one axis.
     """
     others = other_axes(free)
     sizes = cells.table.groupby(others)["place"].transform("size").to_numpy()
@@ -66,14 +68,20 @@ def panels(cells: Cells, free: Sequence[str], *, all_up_to: int, otherwise: int)
     first = cells.along(*free)
     anchor = {axis: first.values(axis)[0] for axis in others}
     chosen = [first]
-    for end in (-1, 0):
+    for turn in range(2):
         for axis in (axis for axis in _TELLING if axis in others):
             line = cells.where(**{name: value for name, value in anchor.items() if name != axis})
-            values = _full_enough(line, axis, len(first))
-            value = (values[::-1] if axis == "tau" else values)[end]
+            value = _contrasts(axis, _full_enough(line, axis, len(first)))[turn]
             if value != anchor[axis] and len(chosen) < otherwise:
                 chosen.append(line.where(**{axis: value}).along(*free))
     return chosen
+
+
+def _contrasts(axis: str, values: Sequence[Any]) -> tuple[Any, Any]:
+    """Two values to set beside the usual one, the more telling first."""
+    if axis == "q":  # The largest q mostly diverges, and leaves an empty panel.
+        return values[(len(values) + 1) // 3], values[-1]
+    return (values[0], values[-1]) if axis in ("tau", "length") else (values[-1], values[0])
 
 
 def _full_enough(cells: Cells, axis: str, full: int) -> list[Any]:

@@ -21,7 +21,11 @@ from chaoswf.report.wording import AXIS_LABELS, band_text, settings_text, symbol
 BEST_OVERALL = "best overall"
 
 _MEDIAN: dict[str, Any] = {"linestyle": (0, (3, 1.5)), "linewidth": 0.8}
-_BASELINES = {"persistence": ("persistence", (0, (1, 1.2))), "ar": ("AR", (0, (5, 1.5, 1, 1.5)))}
+# The label, dashes and marker of each.
+_BASELINES = {
+    "persistence": ("persistence", (0, (1, 1.2)), "x"),
+    "ar": ("AR", (0, (5, 1.5, 1, 1.5)), "<"),
+}
 _CENTRE = "chaoswf-centre"  # Marks the lines that decide the scale.
 
 
@@ -39,8 +43,9 @@ def labelled_curves(ax: Axes, cells: Cells, labels: Sequence[str], heading: str 
     ):
         _error_curve(ax, cells.horizons, Spread(*(part[row] for part in errors)), colour, label)
     for name, baseline in cells.baselines().items():
-        label, dashes = _BASELINES[name]
-        ax.plot(cells.horizons, baseline, color=style.INK, ls=dashes, lw=0.9, label=label)
+        label, dashes, _ = _BASELINES[name]
+        curve = np.maximum(baseline, FLOOR)
+        ax.plot(cells.horizons, curve, color=style.INK, ls=dashes, lw=0.9, gid=_CENTRE, label=label)
     _label(ax, cells, "horizon", "NRMSE")
     style.whole_ticks(ax.xaxis)
     style.side_legend(ax, heading)
@@ -51,9 +56,12 @@ def against_axis(ax: Axes, cells: Cells, axis: str, horizons: Sequence[int]) -> 
     """A curve for each horizon, through cells that differ in `axis` alone."""
     x = cells.table[axis].to_numpy() * (100 if axis == "noise" else 1)
     errors = cells.spread(horizons)
-    for column, colour in enumerate(style.ordered_colours(len(horizons))):
+    colours = style.ordered_colours(len(horizons))
+    for column, colour in enumerate(colours):
         curve = Spread(*(part[:, column] for part in errors))
         _error_curve(ax, x, curve, colour, str(horizons[column]))
+    for name, baseline in cells.baselines().items():
+        _baseline_marks(ax, name, baseline[cells.columns(horizons)], colours)
     _label(ax, cells, axis, "NRMSE")
     if x.min() > 0 and x.max() > 10 * x.min() and np.median(x) < 0.35 * x.max():
         style.log_axes(ax, "x")
@@ -137,6 +145,16 @@ def _error_curve(ax: Axes, x: Any, errors: Spread, colour: Any, label: str) -> N
     if beyond.size:
         marks = beyond[:: max(len(x) // 12, 1)]
         ax.plot(marks, np.full(len(marks), CEILING), "^", color=colour, ms=4, mew=0, clip_on=False)
+
+
+def _baseline_marks(ax: Axes, name: str, errors: Floats, colours: Sequence[Any]) -> None:
+    """A baseline's error at each horizon, on the right edge and in that horizon's colour."""
+    label, _, marker = _BASELINES[name]
+    look: dict[str, Any] = {"marker": marker, "ms": 4, "mew": 1, "ls": "", "mfc": "none"}
+    edge: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "clip_on": False, "gid": _CENTRE}
+    for error, colour in zip(np.clip(errors, FLOOR, CEILING), colours, strict=True):
+        ax.plot([0.99], [error], color=colour, **look, **edge)
+    ax.plot([], [], color=style.INK, label=label, **look)
 
 
 def _label(ax: Axes, cells: Cells, x: str, y: str, **more: int) -> None:

@@ -29,8 +29,8 @@ def mutual_information(diagnostics: xr.Dataset, ax: Axes) -> None:
 def false_neighbours(diagnostics: xr.Dataset, ax: Axes) -> None:
     """The share of false nearest neighbours, with the dimension that it suggests."""
     _curve(ax, diagnostics.m.values, 100 * _rows(diagnostics.false_neighbours))
-    delay = median(diagnostics.tau_used)
-    ax.set(xlabel=f"Embedding dimension m, at τ = {delay:g}", ylabel="False neighbours (%)")
+    delay = round(median(diagnostics.tau_used))
+    ax.set(xlabel=f"Embedding dimension m, at τ = {delay}", ylabel="False neighbours (%)")
     ax.set_ylim(-3, 103)
     _mark(ax, diagnostics, {"m_fnn": "m ="})
 
@@ -52,9 +52,7 @@ def median(estimates: xr.DataArray) -> float:
     """The median over realisations; NaN unless most of them have an estimate."""
     values = estimates.values.ravel()
     known = values[~np.isnan(values)]
-    return (
-        float(np.quantile(known, 0.5, method="lower")) if 2 * len(known) > len(values) else np.nan
-    )
+    return float(np.median(known)) if 2 * len(known) > len(values) else np.nan
 
 
 def label_x(ax: Axes, label: str, variable: xr.DataArray) -> None:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from chaoswf.report import style
 from chaoswf.report.choices import thinned
 from chaoswf.report.measures import label_x
-from chaoswf.report.wording import number_text
+from chaoswf.report.wording import uncertain_text
 
 _MOST_NATS = 12  # Well past the separation at which neighbours have forgotten each other.
 _RADIUS = "Radius r (standard deviations)"
@@ -43,21 +43,22 @@ def box_count(diagnostics: xr.Dataset, ax: Axes) -> None:
 def divergence(diagnostics: xr.Dataset, ax: Axes) -> None:
     """The growth of a perturbation, whose slope is the exponent, beside that between neighbours."""
     one = _first(diagnostics)
-    shown = one.isel(step=~(one.divergence > _MOST_NATS).values)
-    time = shown.divergence_time
-    ax.plot(time, shown.divergence, color=style.COLOURS[0], lw=1.3, label="in a model of the series")
-    ax.plot(time, shown.neighbour_divergence, "--", color=style.INK, lw=1, label="of neighbours")
-    label_x(ax, "Time", time)
-    ax.set_ylabel("Mean log separation (nats)")
-    ax.set_xlim(ax.get_xlim())  # The fitted range may run on past the part shown.
-    ax.legend(frameon=False)
+    _separations(ax, one)
     _show_fit(ax, one, "lyapunov", "Lyapunov exponent")
+
+
+def early_divergence(diagnostics: xr.Dataset, ax: Axes) -> None:
+    """The start of `divergence`, where a true model parts at the rate that neighbours do."""
+    one = _first(diagnostics)
+    _separations(ax, one.isel(step=~np.logical_or.accumulate(one.divergence.values > _MOST_NATS)))
+    style.set_title(ax, "The first steps of the separation")
 
 
 def surrogates(diagnostics: xr.Dataset, ax: Axes) -> None:
     """The series' prediction error among those of surrogates with its spectrum and values."""
     one = _first(diagnostics)
     errors = np.sort(one.surrogate_error.values)
+    p = float(one.surrogate_p)
     ranks = 1 + np.arange(len(errors))
     ax.plot(ranks, errors, "o", color=style.GREY, ms=2.5, label="surrogates")
     ax.axhline(float(one.prediction_error), color=style.COLOURS[1], lw=1.3, label="series")
@@ -65,7 +66,7 @@ def surrogates(diagnostics: xr.Dataset, ax: Axes) -> None:
     ax.set_ylim(0, 1.1 * np.nanmax([*errors, float(one.prediction_error), 1e-3]))
     style.whole_ticks(ax.xaxis)
     ax.legend(frameon=False)
-    style.set_title(ax, f"Surrogate test: {_estimate_text(one, 'surrogate_p', 'p = ')}")
+    style.set_title(ax, "Surrogate test: " + ("no result" if np.isnan(p) else f"p = {p:.2g}"))
 
 
 def _first(diagnostics: xr.Dataset) -> xr.Dataset:
@@ -82,15 +83,18 @@ def _by_dimension(ax: Axes, curves: xr.DataArray, label: str) -> None:
         style.side_legend(ax, "m")
 
 
+def _separations(ax: Axes, one: xr.Dataset) -> None:
+    time = one.divergence_time
+    ax.plot(time, one.divergence, color=style.COLOURS[0], lw=1.3, label="in a model of the series")
+    ax.plot(time, one.neighbour_divergence, "--", color=style.INK, lw=1, label="of neighbours")
+    label_x(ax, "Time", time)
+    ax.set_ylabel("Mean log separation (nats)")
+    ax.legend(frameon=False)
+
+
 def _show_fit(ax: Axes, one: xr.Dataset, name: str, title: str) -> None:
     start, stop = float(one[f"{name}_fit_start"]), float(one[f"{name}_fit_stop"])
     if not np.isnan(start):
         ax.axvspan(start, stop, color=style.COLOURS[1], alpha=0.18, linewidth=0)
-    style.set_title(ax, f"{title}: {_estimate_text(one, name)}")
-
-
-def _estimate_text(one: xr.Dataset, name: str, prefix: str = "") -> str:
-    value, uncertainty = float(one[name]), float(one[f"{name}_uncertainty"])
-    if np.isnan(value):
-        return "no estimate"
-    return prefix + number_text(value) + (f" ± {uncertainty:.2g}" if uncertainty > 0 else "")
+    estimate = uncertain_text(float(one[name]), float(one[f"{name}_uncertainty"]))
+    style.set_title(ax, f"{title}: {estimate}")

@@ -25,8 +25,9 @@ _MEASURES = (
 _SCALING = (
     scaling.correlation_sum,
     scaling.correlation_slope,
-    scaling.box_count,
     scaling.divergence,
+    scaling.early_divergence,
+    scaling.box_count,
     scaling.surrogates,
 )
 
@@ -106,7 +107,7 @@ def _attractor(series: xr.Dataset) -> list[tuple[int, Callable[[Axes], None]]]:
 
 
 def _delay(diagnostics: xr.Dataset) -> int:
-    return int(measures.median(diagnostics.tau_used))
+    return round(measures.median(diagnostics.tau_used))
 
 
 def _stretch_length(diagnostics: xr.Dataset) -> int:

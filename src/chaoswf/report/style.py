@@ -33,6 +33,7 @@ _PARAMETERS: dict[Any, Any] = {
     "axes.titlesize": 8.5,
     "axes.titlelocation": "left",
     "axes.titley": 1.0,
+    "axes.titlepad": 7,
     "axes.linewidth": 0.7,
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -77,6 +77,16 @@ def number_text(value: float) -> str:
     return "0" if value == 0 else text.replace("-", "−")
 
 
+def uncertain_text(value: float, uncertainty: float) -> str:
+    """An estimate, to the two digits of its uncertainty."""
+    if math.isnan(value):
+        return "no estimate"
+    if not 0 < uncertainty < math.inf:
+        return number_text(value)
+    places = min(max(1 - math.floor(math.log10(uncertainty)), 0), 8)
+    return f"{value:.{places}f} ± {uncertainty:.{places}f}".replace("-", "−")
+
+
 def range_text(low: float, high: float) -> str:
     return "–" if math.isnan(low) else f"{number_text(low)} to {number_text(high)}"
 
