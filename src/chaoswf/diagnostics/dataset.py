@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from chaoswf.diagnostics.box_counting import BOX_SIZES, box_dimension, count_boxes
 from chaoswf.diagnostics.correlation_dimension import correlation_dimension, local_slopes
@@ -14,10 +15,10 @@ from chaoswf.diagnostics.correlation_sum import RADII, correlation_sum
 from chaoswf.diagnostics.estimate import Estimate, Range
 from chaoswf.diagnostics.false_neighbours import MAX_M
 from chaoswf.diagnostics.layout import AXES, CHOICES, CURVES, ESTIMATES, FITTED
-from chaoswf.diagnostics.lyapunov import STEPS, divergence
+from chaoswf.diagnostics.lyapunov import STEPS, divergence, model_stride
 from chaoswf.diagnostics.nonlinearity import p_value, surrogate_test
 from chaoswf.diagnostics.observations import standardise
-from chaoswf.diagnostics.peaks import mean_interval, peak_intervals
+from chaoswf.diagnostics.peaks import peak_interval
 from chaoswf.diagnostics.periodogram import dominant_period, periodogram
 from chaoswf.diagnostics.reconstruction import reconstruct
 from chaoswf.diagnostics.verdict import verdict
@@ -73,9 +74,10 @@ def diagnose(
     slopes = local_slopes(sums)
     dimension = correlation_dimension(slopes, series.resolution, chosen.tau, m, correlation_range)
     boxes = count_boxes(series, chosen.m, chosen.tau)
-    # Models want more coordinates, closer together, than the delay that unfolds a picture.
-    stride = tau if tau and m else (chosen.tau + 1) // 2
-    growth = divergence(series, dt, stride, m, chosen.theiler, lyapunov_range)
+    peaks = peak_interval(series, chosen.tau)
+    stride = tau if tau and m else model_stride(chosen.tau, peaks)
+    with threadpool_limits(1):  # Threads would change the rounding, and with it the models' orbits.
+        growth = divergence(series, dt, stride, m, chosen.theiler, lyapunov_range)
     test = surrogate_test(
         series.values, m or max(chosen.m, 2), chosen.tau, chosen.theiler, surrogates, seed
     )
@@ -112,7 +114,7 @@ def diagnose(
         "tau_ami": chosen.tau_ami,
         "m_fnn": chosen.m_fnn,
         "period": dominant_period(frequencies, power),
-        "peak_interval": mean_interval(peak_intervals(series, chosen.tau)),
+        "peak_interval": peaks,
         "box_dimension": box_dimension(boxes, dimension, box_range),
         "correlation_dimension": dimension,
         "lyapunov": growth.estimate,

@@ -6,7 +6,7 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import Observations, padded_vectors, thinned
+from chaoswf.diagnostics.observations import MAX_LIBRARY, Observations, padded_vectors, thinned
 from chaoswf.neighbours.embedding import even_lags
 from chaoswf.neighbours.tree import Library
 
@@ -37,7 +37,7 @@ class FalseNeighbours:
 
 def false_neighbours(series: Observations, tau: int, theiler: int) -> FalseNeighbours:
     x = series.values
-    times = np.flatnonzero(~np.isnan(x[:-tau] + x[tau:]))
+    times = thinned(np.flatnonzero(~np.isnan(x[:-tau] + x[tau:])), MAX_LIBRARY)
     shares = np.full((2, MAX_M), np.nan)
     for dimensions in _GROUPS if len(times) >= _MIN_PAIRS else ():
         lags = even_lags(dimensions[-1], tau)

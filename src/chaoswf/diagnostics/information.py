@@ -11,7 +11,7 @@ from chaoswf.diagnostics.observations import Observations, thinned
 
 _MAX_BINS = 32
 _MAX_PAIRS = 40_000
-_FIRST_LAGS = 200
+_FIRST_LAGS, _LAST_LAG = 200, 10_000
 # This share of the values at each end goes to the outer bins, or a spike would empty the rest.
 _TAIL = 0.001
 _CLEAR_IN_ERRORS = 10
@@ -26,12 +26,12 @@ class Information:
 
 
 def mutual_information(series: Observations, max_lag: int, needed: int) -> Information:
-    """`sum(p_ij ln(p_ij / (p_i p_j)))` over bins of equal width, up to at least lag `needed`."""
+    """`sum(p_ij ln(p_ij / (p_i p_j)))` over bins of equal width, up to lag `needed` or so."""
     bins = int(np.clip(np.sqrt(series.count / 10), 4, _MAX_BINS))
     labels = bin_labels(series, bins)
     times = thinned(np.flatnonzero(labels < bins), _MAX_PAIRS)
     curve = np.full(max_lag + 1, np.nan)
-    for lag in range(min(max(needed, _FIRST_LAGS), max_lag) + 1):
+    for lag in range(min(max(needed, _FIRST_LAGS), max_lag, _LAST_LAG) + 1):
         starts = times[: np.searchsorted(times, len(labels) - lag)]
         curve[lag] = _information(_joint_counts(labels, starts, lag, bins + 1)[:bins, :bins])
     # For independent values, 2 n I is chi-squared with (bins - 1)^2 degrees of freedom.

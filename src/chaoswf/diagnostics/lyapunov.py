@@ -12,7 +12,7 @@ import numpy as np
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.estimate import Estimate, Range, refusal
 from chaoswf.diagnostics.neighbour_divergence import NeighbourDivergence, neighbour_divergence
-from chaoswf.diagnostics.observations import Observations, moving_average
+from chaoswf.diagnostics.observations import Observations, moving_average, stretches
 from chaoswf.diagnostics.tangent_growth import (
     MODELS,
     Candidate,
@@ -25,7 +25,8 @@ STEPS = 400
 # By this step a perturbation has turned to the direction that grows fastest.
 _ALIGNED = 100
 _PLAIN_M = 4
-_KEPT_BY_SMOOTHING = 0.9
+_MODEL_GRID = 2.0**-10  # standard deviations
+_LOST_TO_SMOOTHING = 0.1
 
 _MAX_MODEL_ERROR = 0.3
 _MAX_MISMATCH = 0.25
@@ -57,13 +58,20 @@ class Divergence:
     beats_linear: bool
 
 
+def model_stride(tau: int, peak_interval: Estimate) -> int:
+    """Half the delay that unfolds a picture, and at most a quarter of the time between peaks."""
+    return max(1, round(np.fmin((tau + 1) // 2, peak_interval.value / 4)))
+
+
 def divergence(
     series: Observations, dt: float, stride: int, m: int | None, theiler: int, span: Range | None
 ) -> Divergence:
     """Embed with a delay of `stride`, which is also the length of a step."""
     x = _smoothed(series.values, stride)
     times = np.arange(STEPS + 1, dtype=float) * stride * dt
-    candidates = best_models(x, stride, m)
+    # A model's orbits magnify the last bit, so a change of units must not reach the model at all.
+    rounded = np.rint(x / _MODEL_GRID) * _MODEL_GRID
+    candidates = best_models(rounded, stride, m)
     m = candidates[0].m if candidates else m or _PLAIN_M
     neighbours = neighbour_divergence(x, series.resolution, m, stride, theiler, STEPS)
     parting = neighbours.curve - neighbours.curve[0]
@@ -73,7 +81,7 @@ def divergence(
     elif objection := _objection_to_models(candidates):
         estimate = refusal(objection)
     else:
-        growth = tangent_growth(x, candidates, STEPS).without_outlier(_ALIGNED)
+        growth = tangent_growth(rounded, candidates, STEPS).without_outlier(_ALIGNED)
         curve = growth.curves.mean(axis=0)
         estimate = _growth_slope(growth, neighbours, times, span, series.count * dt)
     if estimate.found:
@@ -84,10 +92,8 @@ def divergence(
 
 def _smoothed(values: Floats, width: int) -> Floats:
     """Average within a step. That lowers noise and changes no exponent, but it widens gaps."""
-    known = ~np.isnan(values)
-    stretches = np.count_nonzero(np.diff(known, prepend=False) & known)
-    affordable = 1 + int((1 - _KEPT_BY_SMOOTHING) * known.sum() / stretches)
-    return moving_average(values, min(width, affordable))
+    width = min(width, 1 + int(_LOST_TO_SMOOTHING * np.diff(stretches(values)).mean()))
+    return moving_average(values, width, least=width)
 
 
 def _stay_together(neighbours: NeighbourDivergence) -> bool:
@@ -95,7 +101,8 @@ def _stay_together(neighbours: NeighbourDivergence) -> bool:
     if len(curve) < _MIN_STEADY_STEPS:
         return False
     levels = [part.mean() for part in (curve[:3], *np.array_split(curve, 4))]
-    return bool(max(levels) < neighbours.unrelated - _CLOSER and max(levels) - levels[0] < _STEADY)
+    close = neighbours.identical or max(levels) < neighbours.unrelated - _CLOSER
+    return bool(close and max(levels) - levels[0] < _STEADY)
 
 
 def _steady_slope(neighbours: NeighbourDivergence, times: Floats, span: Range | None) -> Estimate:

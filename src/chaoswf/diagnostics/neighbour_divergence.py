@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.diagnostics.observations import thinned
+from chaoswf.diagnostics.observations import MAX_LIBRARY, thinned
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
 from chaoswf.neighbours.tree import Library
 
@@ -18,11 +18,13 @@ _SHARE_OF_RISE = 0.6
 class NeighbourDivergence:
     """The mean log separation by step, in standard deviations; NaN where few pairs are left.
 
-    `unrelated` is the same for vectors that are paired at random.
+    `unrelated` is the same for vectors that are paired at random. `identical` says that the
+    pairs never differ at all, although unrelated vectors do.
     """
 
     curve: Floats
     unrelated: float
+    identical: bool
     m: int
 
     def rate(self) -> float:
@@ -46,14 +48,16 @@ def neighbour_divergence(
     Separation is the root mean square over the m coordinates, and counts as at least the
     resolution. A pair is left out at the steps where either vector touches a gap.
     """
-    curve, unrelated = np.full(steps + 1, np.nan), np.nan
+    curve, unrelated, identical = np.full(steps + 1, np.nan), np.nan, False
     steps = min(steps, len(x) // (3 * stride))
     lags = even_lags(m, stride)
     times = complete_times(x, lags, stop=len(x) - steps * stride)
     if len(times) >= _MIN_PAIRS:
         starts = thinned(times, _MAX_PAIRS)
         vectors = delay_vectors(x, starts, lags)
-        found, _ = Library(x, lags, times).nearest(vectors, 1, around=starts, theiler=theiler)
+        found, _ = Library(x, lags, thinned(times, MAX_LIBRARY)).nearest(
+            vectors, 1, around=starts, theiler=theiler
+        )
         partners = found[:, 0]
         offsets = stride * np.arange(1 - m, steps + 1)[:, None]
         squares = (x[starts[partners >= 0] + offsets] - x[partners[partners >= 0] + offsets]) ** 2
@@ -63,7 +67,8 @@ def neighbour_divergence(
         curve[: steps + 1] = np.nansum(logs, axis=1) / np.where(pairs >= _MIN_PAIRS, pairs, np.nan)
         strangers = np.random.default_rng(0).permutation(vectors)
         unrelated = _log_root(np.mean((vectors - strangers) ** 2, axis=1), resolution).mean()
-    return NeighbourDivergence(curve, unrelated, m)
+        identical = not (squares > 0).any() and (vectors != strangers).any()
+    return NeighbourDivergence(curve, unrelated, bool(identical), m)
 
 
 def _log_root(squares: Floats, resolution: float) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import thinned
+from chaoswf.diagnostics.observations import stretches, thinned
 from chaoswf.diagnostics.surrogates import iaaft, with_matching_ends
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
 from chaoswf.neighbours.tree import Library
@@ -38,7 +38,7 @@ def surrogate_test(
     delay = round(tau / stride)
     gap = np.full((count + 1, delay), np.nan)  # No vector can step over it.
     blocks = [gap]
-    for stretch in _stretches(values[::stride]):
+    for stretch in _longest_stretches(values[::stride]):
         blocks += [np.vstack([stretch, iaaft(stretch, count, random)]), gap]
     errors = [prediction_error(row, m, delay, theiler // stride) for row in np.hstack(blocks)]
     return SurrogateTest(errors[0], np.array(errors[1:]))
@@ -70,12 +70,12 @@ def p_value(test: SurrogateTest) -> Estimate:
     return Estimate(p, np.sqrt(p * (1 - p) / count))
 
 
-def _stretches(values: Floats) -> list[Floats]:
-    edges = np.flatnonzero(np.diff(np.isnan(values), prepend=True, append=True)).reshape(-1, 2)
-    stretches, room = [], _MAX_POINTS
+def _longest_stretches(values: Floats) -> list[Floats]:
+    edges = stretches(values)
+    chosen, room = [], _MAX_POINTS
     for start, stop in edges[np.argsort(edges[:, 0] - edges[:, 1], kind="stable")]:
         if min(stop - start, room) < _MIN_STRETCH:
             break
-        stretches.append(with_matching_ends(values[start:stop], room))
-        room -= len(stretches[-1])
-    return stretches
+        chosen.append(with_matching_ends(values[start:stop], room))
+        room -= len(chosen[-1])
+    return chosen

@@ -10,6 +10,8 @@ from chaoswf.series.checks import require_variation
 from chaoswf.series.quantisation import grid_step
 
 MIN_POINTS = 50
+# More vectors than this would only slow a search down.
+MAX_LIBRARY = 100_000
 # Finer detail may be rounding: that of float32, or of a large offset.
 _FINEST_RESOLUTION = 1e-6
 
@@ -50,11 +52,16 @@ def padded_vectors(values: Floats, times: Integers, lags: Integers) -> Floats:
     return delay_vectors(np.r_[np.full(lags.max(), np.nan), values], times + lags.max(), lags)
 
 
-def moving_average(values: Floats, width: int) -> Floats:
-    """The means of `width` successive values; NaN where one of them is in a gap."""
+def moving_average(values: Floats, width: int, least: int) -> Floats:
+    """The mean of the known values among each `width` in a row; NaN if under `least` are known."""
     if width == 1:
         return values
-    gaps = np.isnan(values)
-    sums, missing = (np.cumsum(np.r_[0, part]) for part in (np.where(gaps, 0, values), gaps))
-    complete = missing[width:] == missing[:-width]
-    return np.where(complete, (sums[width:] - sums[:-width]) / width, np.nan)
+    known = ~np.isnan(values)
+    sums, counts = (np.cumsum(np.r_[0, part]) for part in (np.where(known, values, 0), known))
+    counts = counts[width:] - counts[:-width]
+    return (sums[width:] - sums[:-width]) / np.where(counts >= least, counts, np.nan)
+
+
+def stretches(values: Floats) -> Integers:
+    """The start and stop of each run of values without a gap, a row each."""
+    return np.flatnonzero(np.diff(np.isnan(values), prepend=True, append=True)).reshape(-1, 2)

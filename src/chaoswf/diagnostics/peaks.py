@@ -7,34 +7,34 @@ import numpy as np
 from chaoswf.arrays import Floats, Integers
 from chaoswf.compiled import kernel
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import Observations, moving_average
+from chaoswf.diagnostics.observations import Observations, moving_average, stretches
 
 _LEAST_SWING = 0.1  # standard deviations
 _SWING_IN_NOISE = 6
 _DIFFERENCE_ORDER = 4
 _MIN_INTERVALS = 3
+_MIN_STRETCH_IN_INTERVALS = 4
 
 
-def peak_intervals(series: Observations, tau: int) -> Integers:
-    """The samples from each peak to the next, where no gap lies between them.
+def peak_interval(series: Observations, tau: int) -> Estimate:
+    """The mean of the samples from each peak to the next, with its standard error.
 
     A peak stands at least a tenth of a standard deviation above the troughs on both sides. A
     finely sampled series is first averaged over a quarter of the delay, and its peaks must also
-    stand clear of the noise that is left.
+    stand clear of the noise that is left. No interval spans a gap as long as that average.
     """
     width, swing = max(1, tau // 4), _LEAST_SWING
     if width > 1:
         swing = max(swing, _SWING_IN_NOISE * _noise_level(series.values) / np.sqrt(width))
-    smooth = moving_average(series.values, width)
+    smooth = moving_average(series.values, width, least=1)
     intervals = np.empty(len(smooth) // 2 + 1, np.int64)
-    return intervals[: _find_intervals(smooth, swing, intervals)]
-
-
-def mean_interval(intervals: Integers) -> Estimate:
-    """Their mean and its standard error."""
+    intervals = intervals[: _find_intervals(smooth, swing, intervals)]
     if len(intervals) < _MIN_INTERVALS:
+        return refusal(f"Fewer than {_MIN_INTERVALS} peaks follow another without a gap.")
+    lengths = np.diff(stretches(smooth))
+    if np.average(lengths, weights=lengths) < _MIN_STRETCH_IN_INTERVALS * intervals.mean():
         return refusal(
-            f"Fewer than {_MIN_INTERVALS} pairs of peaks follow each other without a gap."
+            "The stretches without a gap are so short that only quick peaks would count."
         )
     return Estimate(intervals.mean(), intervals.std(ddof=1) / np.sqrt(len(intervals)))
 
