@@ -1,0 +1,1 @@
+"""A study: its settings, its plan, the store of what was computed, and what its rules call."""

@@ -1,0 +1,14 @@
+"""A measured series, as a study's only realisation of it."""
+
+import xarray as xr
+
+from chaoswf.series.reading.read import read_series
+from chaoswf.study.series_settings import Measured
+
+
+def measured_dataset(series: Measured, file: str) -> xr.Dataset:
+    x = read_series(file, **series.reading)
+    about = {name: x.attrs[name] for name in ("dt", "dt_unit", "summary")}
+    x.attrs = {"long_name": str(x.name), "units": x.attrs.get("units") or "1"}
+    x.time.attrs.setdefault("long_name", "time")
+    return xr.Dataset({"x": x.expand_dims("realisation")}, attrs=about)

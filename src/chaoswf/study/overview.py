@@ -1,0 +1,42 @@
+"""Handing a study's files to the report's page."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from chaoswf.report.inputs import SeriesFiles, SweepFiles
+from chaoswf.report.page import write_page
+from chaoswf.study.jobs import logged_cost
+from chaoswf.study.loading import as_yaml
+from chaoswf.study.settings import Study
+
+
+def write_overview(
+    study: Study, files: Mapping[str, Sequence[str]], logs: Path, page: str, findings: str
+) -> None:
+    """`files` lists each kind of input in the order of the study's series or sweeps."""
+    textbook = {Path(path).stem: path for path in files["textbook"]}
+    of_series = zip(
+        study.series, files["series"], files["diagnostics"], files["portraits"], strict=True
+    )
+    of_sweeps = zip(study.sweeps, files["cubes"], files["figures"], strict=True)
+    write_page(
+        page,
+        series={
+            series.name: SeriesFiles(data, diagnostics, figures, textbook.get(series.name))
+            for series, data, diagnostics, figures in of_series
+        },
+        sweeps={sweep.name: SweepFiles(*paths) for sweep, *paths in of_sweeps},
+        findings_folder=findings,
+        config=as_yaml(study),
+        run_times=_run_times(logs),
+    )
+
+
+def _run_times(logs: Path) -> dict[str, list[float]]:
+    """The seconds that each job took, by stage."""
+    times = defaultdict(list)
+    for log in sorted(logs.glob("*/**/*.log"), key=lambda log: log.stat().st_mtime):
+        if cost := logged_cost(log):
+            times[log.relative_to(logs).parts[0]].append(cost.seconds)
+    return dict(times)

@@ -1,0 +1,84 @@
+"""A new study folder, in which plain `snakemake` runs the installed workflow."""
+
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from chaoswf.study.loading import parse_study
+from chaoswf.study.locations import CONFIG, WORKFLOW
+
+_SNAKEFILE = '''"""Runs the workflow of the installed chaoswf on config/config.yaml."""
+
+from chaoswf.study.locations import SNAKEFILE
+
+
+include: SNAKEFILE
+'''
+_ADVICE = """\
+# config/README.md describes every key. A sweep that leaves out m, tau, k or q, as this one does,
+# takes them from the series' diagnostics.
+"""
+_MOST_ORIGINS, _LONGEST_HORIZON, _FEWEST_POINTS = 5000, 50, 100
+
+
+def create_study(directory: str | Path, series: Mapping[str, Any] | None = None) -> Path:
+    """Write a study's files, and return the path of its configuration.
+
+    `series` holds `file` and any options of `read_series`; the file is copied into the study.
+    Without it, the study is the default one. No file that exists is ever overwritten.
+    """
+    root = Path(directory)
+    copies = {
+        root / file.relative_to(WORKFLOW): file
+        for pattern in ("config/*", "profiles/*/*")
+        for file in WORKFLOW.glob(pattern)
+    }
+    texts = {root / "Snakefile": _SNAKEFILE}
+    if series is not None:
+        source = Path(series["file"])
+        copied = Path("data", source.name)
+        copies = {target: file for target, file in copies.items() if file.parent.name != "config"}
+        copies[root / "config" / "README.md"] = WORKFLOW / "config" / "README.md"
+        texts[root / CONFIG] = _ADVICE + _measured_config(series, copied)
+        if (root / copied).resolve() != source.resolve():
+            copies[root / copied] = source
+    if taken := [path for path in (*texts, *copies) if path.exists()]:
+        raise ValueError(f"{taken[0]} exists already; choose another folder")
+    for path in (*texts, *copies):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    for path, file in copies.items():
+        shutil.copyfile(file, path)
+    for path, text in texts.items():
+        path.write_text(text, encoding="utf-8")
+    return root / CONFIG
+
+
+def _measured_config(series: Mapping[str, Any], copied: Path) -> str:
+    """The file is read here, so that a fault in it shows before anything is written."""
+    from chaoswf.series.checks import require_variation
+    from chaoswf.series.reading.read import read_series
+
+    options = {key: value for key, value in series.items() if key != "file" and value is not None}
+    x = read_series(series["file"], **options).values
+    require_variation(x, str(series["file"]))
+    present = np.flatnonzero(~np.isnan(x))
+    if len(present) < _FEWEST_POINTS:
+        raise ValueError(
+            f"{series['file']} has {len(present)} values; a study needs at least {_FEWEST_POINTS}"
+        )
+    # Counted in values, so that a gap at the end cannot swallow the test part.
+    origins = min(len(present) // 4, _MOST_ORIGINS)
+    split = {"test": len(x) - int(present[-origins])}
+    split["horizon"] = min(max(origins // 10, 2), _LONGEST_HORIZON)
+    name = re.sub(r"\W+", "_", copied.stem)[:48]
+    config = {
+        "series": [{"name": name, "file": copied.as_posix(), **options, **split}],
+        "sweeps": [{"name": f"{name}_map", "series": name}],
+    }
+    parse_study(config)
+    return yaml.safe_dump(config, sort_keys=False, allow_unicode=True)

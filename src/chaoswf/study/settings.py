@@ -1,0 +1,115 @@
+"""The settings of a whole study, and the checks that span its series and sweeps."""
+
+from collections import Counter
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from chaoswf.study.series_settings import Measured, Series, Simulated
+from chaoswf.study.sweep_settings import Sweep
+from chaoswf.study.values import Count, Natural, Positive, Settings, require_one_of
+from chaoswf.sweeps.cells import Cell, check_split
+from chaoswf.sweeps.grid import MAX_CELLS
+
+MAX_REALISATIONS = 10_000
+# A series or a cube is built in memory, at 8 bytes a value.
+MAX_VALUES_IN_FILE = 500_000_000
+
+
+class Study(Settings):
+    """A study of how well chaotic series can be predicted."""
+
+    seed: Natural = 2009
+    """Decides every random start and all noise."""
+    realisations: Annotated[Count, Field(le=MAX_REALISATIONS)] = 30
+    """How many trajectories of each system."""
+    shard_seconds: Positive = 6.0
+    """About how long each prediction job should compute for."""
+    series: Annotated[list[Series], Field(min_length=1)]
+    sweeps: list[Sweep] = Field(default_factory=list)
+
+    def series_named(self, name: str) -> Simulated | Measured:
+        by_name = {series.name: series for series in self.series}
+        require_one_of(name, by_name, "series")
+        return by_name[name]
+
+    def sweep_named(self, name: str) -> Sweep:
+        by_name = {sweep.name: sweep for sweep in self.sweeps}
+        require_one_of(name, by_name, "sweep")
+        return by_name[name]
+
+    def sweeps_of(self, name: str) -> list[Sweep]:
+        return [sweep for sweep in self.sweeps if sweep.series == name]
+
+    @property
+    def swept_series(self) -> list[str]:
+        return list(dict.fromkeys(sweep.series for sweep in self.sweeps))
+
+    def realisations_of(self, series: Simulated | Measured) -> int:
+        return self.realisations if isinstance(series, Simulated) else 1
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        _require_distinct([series.name for series in self.series], "series")
+        _require_distinct([sweep.name for sweep in self.sweeps], "sweeps")
+        if (cells := sum(sweep.size for sweep in self.sweeps)) > MAX_CELLS:
+            raise ValueError(f"sweeps: they hold {cells:,} cells; the limit is {MAX_CELLS:,}")
+        for series in self.series:
+            if isinstance(series, Simulated):
+                _require_room(series.length * self.realisations, f"series[{series.name}]: it")
+        for sweep in self.sweeps:
+            try:
+                self.check_sweep(sweep)
+            except ValueError as error:
+                raise ValueError(f"sweeps[{sweep.name}]: {error}") from None
+        return self
+
+    def check_sweep(self, sweep: Sweep) -> None:
+        """Refuse a sweep that does not fit its series."""
+        series = self.series_named(sweep.series)
+        test, horizon = split_of(series)
+        if sweep.show and sweep.show[-1] > horizon:
+            raise ValueError(f"show has {sweep.show[-1]}; expected at most the horizon, {horizon}")
+        values = sweep.size * self.realisations_of(series) * horizon * len(sweep.measures)
+        _require_room(values, "its cube")
+        for length in sweep.length or ():
+            check_split(length, test, horizon)
+        if isinstance(series, Simulated):
+            if series.noise and sweep.noise:
+                raise ValueError(f"noise is set here and on {series.name}; expected only one")
+            check_fits(sweep, series.length, test, horizon)
+
+
+def split_of(series: Simulated | Measured) -> tuple[int, int]:
+    """The series' `test` and `horizon`, which only prediction needs."""
+    if series.test is None or series.horizon is None:
+        raise ValueError(f"the series {series.name} needs test and horizon to be predicted")
+    return series.test, series.horizon
+
+
+def check_fits(sweep: Sweep, points: int, test: int, horizon: int) -> None:
+    """Refuse a sweep that asks for more points than there are, or has no valid cell at all."""
+    longest = max(sweep.length or [points])
+    if longest > points:
+        raise ValueError(f"length has {longest}; expected at most the series' {points} points")
+    check_split(longest, test, horizon)
+    if sweep.is_complete:
+        places = sweep.grid.places(longest, test, horizon)
+        first = next(places)
+        if not isinstance(first, Cell) and not any(isinstance(place, Cell) for place in places):
+            raise ValueError(f"no valid cell: {first}")
+
+
+def _require_distinct(names: list[str], key: str) -> None:
+    # Many file systems take names that differ only in case for one name.
+    counts = Counter(name.casefold() for name in names)
+    for name in names:
+        if counts[name.casefold()] > 1:
+            raise ValueError(f"{key}: duplicate name {name!r}; expected each name once")
+
+
+def _require_room(values: int, subject: str) -> None:
+    if values > MAX_VALUES_IN_FILE:
+        raise ValueError(
+            f"{subject} would hold {values:,} values; the limit is {MAX_VALUES_IN_FILE:,}"
+        )

@@ -1,0 +1,11 @@
+from chaoswf.files import write_netcdf
+from chaoswf.study.cubes import lone_cell, sweep_cube
+from chaoswf.study.jobs import running
+from chaoswf.study.series_files import SeriesFile
+
+with running(snakemake) as store:
+    series, sweep = snakemake.params.series, snakemake.params.sweep
+    file = SeriesFile(snakemake.input.series)
+    cube, count = sweep_cube(series, sweep, file, store, snakemake.threads)
+    print(count)
+    write_netcdf(lone_cell(cube), snakemake.output[0])

@@ -1,0 +1,13 @@
+from chaoswf.files import write_netcdf
+from chaoswf.study.chosen import with_suggestion
+from chaoswf.study.cubes import sweep_cube
+from chaoswf.study.jobs import running
+from chaoswf.study.series_files import SeriesFile
+
+with running(snakemake) as store:
+    sweep = with_suggestion(snakemake.params.sweep, snakemake.input.suggestion)
+    file = SeriesFile(snakemake.input.series)
+    cube, count = sweep_cube(snakemake.params.series, sweep, file, store, snakemake.threads)
+    if count.computed:
+        print(f"the store had lost cells: {count}")
+    write_netcdf(cube, snakemake.output[0])

@@ -1,0 +1,8 @@
+from chaoswf.files import write_netcdf
+from chaoswf.study.diagnosed import diagnostics_dataset
+from chaoswf.study.jobs import running
+from chaoswf.study.series_files import SeriesFile
+
+with running(snakemake) as store:
+    dataset = diagnostics_dataset(SeriesFile(snakemake.input.series), store, snakemake.threads)
+    write_netcdf(dataset, snakemake.output[0])
