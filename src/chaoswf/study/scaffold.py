@@ -20,6 +20,7 @@ from chaoswf.study.locations import SNAKEFILE
 include: SNAKEFILE
 '''
 _ADVICE = """\
+# yaml-language-server: $schema=../workflow/schemas/config.schema.json
 # config/README.md describes every key. A sweep that leaves out m, tau, k or q, as this one does,
 # takes them from the series' diagnostics.
 """
@@ -32,18 +33,16 @@ def create_study(directory: str | Path, series: Mapping[str, Any] | None = None)
     `series` holds `file` and any options of `read_series`; the file is copied into the study.
     Without it, the study is the default one. No file that exists is ever overwritten.
     """
-    root = Path(directory)
+    root, configs = Path(directory), "config/*" if series is None else "config/README.md"
     copies = {
         root / file.relative_to(WORKFLOW): file
-        for pattern in ("config/*", "profiles/*/*")
+        for pattern in (configs, "profiles/*/*", "workflow/schemas/*")
         for file in WORKFLOW.glob(pattern)
     }
     texts = {root / "Snakefile": _SNAKEFILE}
     if series is not None:
         source = Path(series["file"])
-        copied = Path("data", source.name)
-        copies = {target: file for target, file in copies.items() if file.parent.name != "config"}
-        copies[root / "config" / "README.md"] = WORKFLOW / "config" / "README.md"
+        copied = Path("data", re.sub("[{}]", "_", source.name))  # Braces would be wildcards.
         texts[root / CONFIG] = _ADVICE + _measured_config(series, copied)
         if (root / copied).resolve() != source.resolve():
             copies[root / copied] = source
