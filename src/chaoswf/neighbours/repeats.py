@@ -7,6 +7,8 @@ import numpy as np
 from chaoswf.arrays import Booleans, Floats, Integers
 from chaoswf.compiled import bare_kernel, step
 
+# If this many values all differ, repeats are too rare to slow the search.
+_SAMPLE = 2048
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -18,6 +20,9 @@ def without_surplus_repeats(
     Ties go to the earlier time, so k nearest neighbours never include them. Without this, a query
     in coarsely quantised data would have to rank a fixed share of the whole library.
     """
+    sample = x[times[:: len(times) // _SAMPLE + 1]]
+    if len(np.unique(sample)) == len(sample):
+        return times
     slots = np.zeros((2 << len(times).bit_length(), 2), np.int32)
     kept = np.empty_like(times)
     return kept[: _keep(x.view(np.uint64), lags, lags.max(), times, k, dependable, slots, kept)]
