@@ -60,16 +60,11 @@ def shard_files(names):
     return [f"results/store/shards/{name}" for name in names]
 
 
-def kernels(part):
-    """Worth waiting for, but no reason to run again."""
-    return ancient(f"results/store/kernels/{part}")
-
-
 def series_source(wildcards):
     series = series_of(wildcards)
     if isinstance(series, Measured):
         return series.file
-    return ancient(f"results/store/solvers/{series.system}") if series.system in SYSTEMS else []
+    return f"results/store/solvers/{series.system}" if series.system in SYSTEMS else []
 
 
 def data_key(wildcards):

@@ -3,7 +3,7 @@ rule predictions:
     input:
         series=series_file,
         suggestion=lambda wildcards: suggestion_for([shard_of(wildcards).sweep]),
-        kernels=kernels("engine"),
+        kernels="results/store/kernels/engine",
         stamp=series_stamp,
     output:
         touch("results/store/shards/{sweep}/{shard}"),
@@ -51,7 +51,7 @@ rule cell:
     """Any one cell, on a sweep's grid or off it."""
     input:
         series="results/series/{series}.nc",
-        kernels=kernels("engine"),
+        kernels="results/store/kernels/engine",
         series_stamp=series_stamp,
         stamp=stamps.code_stamp("cells"),
     output:

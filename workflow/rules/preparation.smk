@@ -6,6 +6,7 @@ rule stamp:
     localrule: True
 
 
+# Do not mark its output ancient(): Snakemake then overlooks other changes in the jobs that wait.
 rule kernels:
     """Compile once, rather than in each of the jobs that start together."""
     input:

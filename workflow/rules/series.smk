@@ -24,7 +24,7 @@ rule diagnostics:
     """The curves and estimates of each realisation."""
     input:
         series="results/series/{series}.nc",
-        kernels=kernels("diagnostics"),
+        kernels="results/store/kernels/diagnostics",
         stamp=stamps.code_stamp("diagnostics"),
     output:
         "results/diagnostics/{series}.nc",
@@ -45,7 +45,6 @@ rule suggestion:
     """Values for the axes that a series' sweeps leave out."""
     input:
         series="results/series/{series}.nc",
-        kernels=kernels("diagnostics"),
         stamp=stamps.code_stamp("suggestions"),
     output:
         "results/store/suggestions/{series}.json",
