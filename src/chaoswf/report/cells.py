@@ -72,7 +72,8 @@ class Cells:
 
     def settings(self) -> dict[str, Any]:
         """The settings that all these cells share. Of conditions, only those that a cube names."""
-        named = [a for a in AXES if a not in CONDITIONS or any(a in c.dims for c in self.cubes)]
+        dimensions = {axis for owner in self.values("cube") for axis in self.cubes[owner].dims}
+        named = [axis for axis in AXES if axis not in CONDITIONS or axis in dimensions]
         return {axis: values[0] for axis in named if len(values := self.values(axis)) == 1}
 
     def rows(self, rows: Any) -> "Cells":
@@ -91,12 +92,26 @@ class Cells:
     def along(self, *free: str) -> "Cells":
         """Fix all but the `free` axes, where that leaves most of them; then at the usual values."""
         cells = self
-        for axis in other_axes(free):
+        for axis in self.other_axes(free):
             if len(values := cells.values(axis)) > 1:
                 room = cells.table.drop_duplicates([axis, *free])[axis].value_counts()
                 roomiest = [value for value in values if room[value] == room.max()]
                 cells = cells.where(**{axis: usual(axis, roomiest)})
         return replace(cells, table=cells.table.sort_values(list(free)))
+
+    def other_axes(self, free: Sequence[str]) -> list[str]:
+        """The axes to fix, in order. Two of m, tau and the window decide the third.
+
+        Delays are compared at one window, and windows or dimensions at one delay. Where the grid
+        has too few such cells, the remaining axis is fixed instead.
+        """
+        embedding = [axis for axis in EMBEDDING if axis not in free]
+        if len(embedding) == 2:
+            pairs = self.table.drop_duplicates(list(EMBEDDING))
+            preferred, other = (pairs[axis].value_counts().max() for axis in embedding)
+            if preferred < min(other, 3 if "tau" in free else 2):
+                embedding.reverse()
+        return [axis for axis in (*CONDITIONS, *MODEL, *embedding[:-1]) if axis not in free]
 
     def plainest(self) -> "Cells":
         """The cells with the least noise, the greatest length and direct prediction."""
@@ -149,13 +164,6 @@ class Cells:
             for owner in np.unique(owners)
         ]
         return np.minimum(np.concatenate(parts, dtype=float), LARGEST_ERROR)[np.argsort(order)]
-
-
-def other_axes(free: Sequence[str]) -> list[str]:
-    """The axes to fix, in order. Two of m, tau and the window decide the third."""
-    embedding = [axis for axis in EMBEDDING if axis not in free]
-    spare = max(len(embedding) - 1, 0)
-    return [axis for axis in (*CONDITIONS, *MODEL, *embedding[:spare]) if axis not in free]
 
 
 def usual(axis: str, values: Sequence[Any]) -> Any:

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 import numpy as np
 
 from chaoswf.arrays import Integers
-from chaoswf.report.cells import Cells, other_axes
+from chaoswf.report.cells import Cells
 from chaoswf.report.scales import USEFUL
 
 T = TypeVar("T")
 
 MOST_CURVES = 6
 # The order in which the other axes earn a panel: those that change the picture most come first.
-_TELLING = ("q", "k", "noise", "tau", "window", "strategy", "length")
+_TELLING = ("q", "k", "noise", "tau", "window", "m", "strategy", "length")
 
 
 def thinned(values: Sequence[T], most: int) -> list[T]:
@@ -59,7 +59,7 @@ def panels(cells: Cells, free: Sequence[str], *, all_up_to: int, otherwise: int)
 
     If there are too many, the usual slice comes first. Each of the others differs in one axis.
     """
-    others = other_axes(free)
+    others = cells.other_axes(free)
     sizes = cells.table.groupby(others)["place"].transform("size").to_numpy()
     cells = cells.rows(sizes >= min(sizes.max(), 2))
     groups = cells.table.groupby(others).indices

@@ -32,15 +32,14 @@ _CENTRE = "chaoswf-centre"  # Marks the lines that decide the scale.
 def against_horizon(ax: Axes, cells: Cells, by: str, most: int = MOST_CURVES) -> None:
     """A curve for each of a few of the cells, which differ in the axis `by` alone."""
     shown = cells.where(**{by: spaced(cells.values(by), most)})
-    labelled_curves(ax, shown, [value_text(by, value) for value in shown.table[by]], symbol(by))
+    labels = [value_text(by, value) for value in shown.table[by]]
+    labelled_curves(ax, shown, symbol(by), labels, style.ordered_colours(len(shown)))
 
 
-def labelled_curves(ax: Axes, cells: Cells, labels: Sequence[str], heading: str | None) -> None:
+def labelled_curves(ax: Axes, cells: Cells, heading: str, labels: Sequence[str], colours: Sequence[Any]) -> None:
     """A curve against the horizon for each cell, and for each baseline."""
     errors = cells.spread()
-    for row, (label, colour) in enumerate(
-        zip(labels, style.ordered_colours(len(cells)), strict=True)
-    ):
+    for row, (label, colour) in enumerate(zip(labels, colours, strict=True)):
         _error_curve(ax, cells.horizons, Spread(*(part[row] for part in errors)), colour, label)
     for name, baseline in cells.baselines().items():
         label, dashes, _ = _BASELINES[name]
@@ -94,6 +93,8 @@ def window_collapse(ax: Axes, cells: Cells, horizon: int) -> None:
     )
     bar = ax.figure.colorbar(points, ax=ax, label=AXIS_LABELS["tau"], pad=0.02)
     style.log_ticks(bar.ax.yaxis)
+    if taus.max() < 10 * taus.min():
+        bar.set_ticks(spaced(cells.values("tau"), 5))
     _label(ax, cells, "window", "NRMSE", horizon=horizon)
     style.log_axes(ax, "y")
     bottom = np.nanmin([*low, *mean, 1.0]) / 1.05

@@ -26,7 +26,7 @@ from chaoswf.report.published import references
 from chaoswf.report.sliders import slider_maps
 
 # The sweeps share this many pictures in the page. Their other figures are links.
-_MOST_SWEEP_PICTURES = 80
+_MOST_SWEEP_PICTURES = 120
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ def write_page(
             _open_series(stack, name, files, cubes.values()) for name, files in series.items()
         ]
         cells = {name: Cells.of(cube) for name, cube in cubes.items()}
+        figures = {name: _figures_in(files.figures, path) for name, files in sweeps.items()}
         subjects = {one.name: subject for one in opened if (subject := _subject(one))}
         findings = examine_claims(list(subjects.values()))
         save_figures(findings_folder, (item.picture() for item in findings if item.evidence))
@@ -66,8 +67,8 @@ def write_page(
             best={o.name: _best(o, subjects[o.name]) for o in opened if o.name in subjects},
             series=[_portraits(one, series[one.name]) for one in opened],
             sliders=slider_maps(cells),
-            sweeps=[_sweep(name, cells[name], sweeps[name]) for name in sweeps],
-            pictures_a_sweep=max(_MOST_SWEEP_PICTURES // max(len(sweeps), 1), 1),
+            sweeps=[_sweep(name, cells[name], figures[name]) for name in sweeps],
+            pictures_a_sweep=_fair_share([len(found) for found in figures.values()]),
             extra=extra,
             config=config,
             versions=provenance.versions([*cubes.values(), *(o.diagnostics for o in opened)]),
@@ -126,15 +127,23 @@ def _portraits(series: _Series, files: SeriesFiles) -> dict[str, Any]:
     }
 
 
-def _sweep(name: str, cells: Cells, files: SweepFiles) -> dict[str, Any]:
+def _sweep(name: str, cells: Cells, figures: list[dict[str, Any]]) -> dict[str, Any]:
     cube = cells.cubes[0]
     axes = {axis: cube[axis].values.tolist() for axis in cube.nrmse.dims if axis in AXES}
     return {
         "name": name,
         "about": f"{cube.attrs['series']}: {wording.grid_text(axes)}",
         "cells": len(cells),
-        "folder": files.figures,
+        "figures": figures,
     }
+
+
+def _fair_share(counts: Sequence[int]) -> int:
+    """The most pictures of any one sweep that keeps their total within bounds; at least one."""
+    share = max(counts, default=1)
+    while share > 1 and sum(min(count, share) for count in counts) > _MOST_SWEEP_PICTURES:
+        share -= 1
+    return share
 
 
 def _figures_in(folder: Location, page: Location) -> list[dict[str, Any]]:

@@ -16,6 +16,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, Locator, LogLocator, MaxNLocator, NullLocator
 
+from chaoswf.report.wording import typeset, unbroken
+
 COLOURS = sns.color_palette("colorblind").as_hex()
 COLOUR_MAP = mpl.colormaps["viridis"]
 GREY = "#6b7280"
@@ -23,7 +25,6 @@ INK = "#1f2430"
 PANEL_INCHES = (3.6, 2.45)
 
 _TITLE_CHARACTERS = 46
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PARAMETERS: dict[Any, Any] = {
     **sns.axes_style("ticks"),
     **sns.plotting_context("paper"),
@@ -94,8 +95,7 @@ def name_panel(ax: Axes, name: str) -> None:
 
 def wrapped(text: str, width: int) -> str:
     """Text on at most three lines. A list of settings breaks only at its commas."""
-    unbroken = text.replace(" = ", "\0=\0").replace(" %", "\0%")
-    return textwrap.fill(unbroken, width, max_lines=3, placeholder="…").replace("\0", " ")
+    return textwrap.fill(unbroken(text), width, max_lines=3, placeholder="…").replace("\xa0", " ")
 
 
 def ordered_colours(count: int) -> Sequence[Any]:
@@ -147,8 +147,6 @@ class _LogTicks(Locator):
 
 
 def _log_label(value: float, _position: int) -> str:
-    if value <= 0 or 0.999e-3 < value < 1e4:
+    if value <= 0 or 0.999e-3 < value < 1e5:
         return f"{value:g}"
-    digits, power = f"{value:.2e}".split("e")
-    factor = "" if float(digits) == 1 else f"{float(digits):g}×"
-    return f"{factor}10{str(int(power)).translate(_SUPERSCRIPTS)}"
+    return typeset(np.format_float_scientific(value, precision=2, trim="-").replace(".e", "e"))

@@ -35,6 +35,8 @@ def draw_sweep(cube_path: Location, folder: Location, show: Sequence[int] = ()) 
 def varied_axes(cells: Cells) -> dict[str, int]:
     """The axes that can vary while all others are fixed, and over how many values; most first."""
     counts = {axis: len(cells.along(axis)) for axis in _CURVE_AXES if cells.count(axis) > 1}
+    if cells.count("m") == 1:  # The window then varies only as tau does.
+        counts.pop("window", None)
     return {axis: n for axis, n in sorted(counts.items(), key=lambda item: -item[1]) if n > 1}
 
 
@@ -76,10 +78,10 @@ def _pictures(cells: Cells, show: Sequence[int]) -> Iterator[Picture]:
         yield _by_horizon(slices, axis)
         if count > 2:
             yield _by_axis(slices, axis, horizons)
-    if varied.get("window", 0) > 2:
+    if cells.count("window") > 2:
         slices = panels(cells, ["window", "tau"], all_up_to=4, otherwise=2)
         yield _best_window(slices)
-        if "tau" in varied:
+        if slices[0].count("window") < len(slices[0]):
             yield _collapse(slices[0], thinned(map_horizons, 4))
     if min(varied.get("k", 0), varied.get("q", 0)) > 2:
         yield from _model_map(cells.along("k", "q"), thinned(map_horizons, 4))

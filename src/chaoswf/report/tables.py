@@ -23,21 +23,21 @@ def characteristic_values(diagnostics: xr.Dataset, settings: Mapping[str, Any]) 
     known = references(settings)
     count = diagnostics.sizes["realisation"]
     sources = list(dict.fromkeys(reference.source for reference in known.values()))
-    rows = [
-        [
-            _measure_text(diagnostics[name]),
-            *_estimate_texts(diagnostics, name),
-            *([_reference_text(known.get(name), sources)] if known else []),
-            _remark(diagnostics, name),
-        ]
-        for name in ESTIMATES
-    ]
-    header = ["Measure", *(["Median", band_text()] if count > 1 else ["Estimate", "Uncertainty"])]
-    caption = f"Characteristic values over {count} realisations." if count > 1 else ""
+    estimates, spreads = zip(*(_estimate_texts(diagnostics, name) for name in ESTIMATES), strict=True)
+    columns = {
+        "Measure": [_measure_text(diagnostics[name]) for name in ESTIMATES],
+        "Median" if count > 1 else "Estimate": estimates,
+        "Reference": [_reference_text(known.get(name), sources) for name in ESTIMATES],
+        band_text() if count > 1 else "Uncertainty": spreads,
+        "Remark": [_remark(diagnostics, name) for name in ESTIMATES],
+    }
+    caption = f"Over {count} realisations. " if count > 1 else ""
     if known:
         notes = "; ".join(f"[{number}] {source}" for number, source in enumerate(sources, 1))
-        caption += f" Reference values are for the system without noise: {notes}."
-    return Table(caption.strip(), [*header, *(["Reference"] if known else []), "Remark"], rows)
+        caption += f"Reference values are for the system without noise: {notes}."
+    else:
+        del columns["Reference"]
+    return _table(caption, columns)
 
 
 def chaos_verdict(diagnostics: xr.Dataset) -> tuple[str, str]:
@@ -74,7 +74,11 @@ def best_table(best: pd.DataFrame, textbook: tuple[int, int], conditions: str) -
     columns |= {
         label: best[name].map(number_text) for name, label in _BASELINES.items() if name in best
     }
-    return Table(caption, list(columns), list(zip(*columns.values(), strict=True)))
+    return _table(caption, columns)
+
+
+def _table(caption: str, columns: Mapping[str, Any]) -> Table:
+    return Table(caption.strip(), list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def _measure_text(estimate: xr.DataArray) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from chaoswf.report.statistics import BAND
 
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SYMBOLS = {"tau": "τ", "length": "N", "horizon": "T"}
 AXIS_LABELS = {
     "m": "Embedding dimension m",
@@ -74,7 +75,22 @@ def number_text(value: float) -> str:
     if math.isnan(value):
         return "–"
     text = f"{value:,.0f}" if 99.95 <= abs(value) < 1e6 else f"{value:#.3g}"
-    return "0" if value == 0 else text.replace("-", "−")
+    return "0" if value == 0 else typeset(text)
+
+
+def typeset(number: str) -> str:
+    """Turn "-2.5e-06" into "−2.5×10⁻⁶", and "1e+04" into "10⁴"."""
+    digits, _, power = number.partition("e")
+    digits = digits.replace("-", "−")
+    if not power:
+        return digits
+    factor = "" if digits == "1" else f"{digits}×"
+    return f"{factor}10{str(int(power)).translate(_SUPERSCRIPTS)}"
+
+
+def unbroken(text: str) -> str:
+    """Keep each "name = value" on one line."""
+    return text.replace(" = ", "\xa0=\xa0").replace(" %", "\xa0%")
 
 
 def uncertain_text(value: float, uncertainty: float) -> str:

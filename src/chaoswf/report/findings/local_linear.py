@@ -13,11 +13,13 @@ from chaoswf.report.findings.evidence import (
     split_log_errors,
 )
 from chaoswf.report.statistics import average
-from chaoswf.report.wording import settings_text
+from chaoswf.report.style import COLOURS
 
 SMALL_K, LARGE_K = 16, 32
 TYPICAL_SMALL_K = 8
 DIVERGED = 1.25
+# Blues for the average and oranges for the linear model, the darker for the small k.
+_COLOURS = [COLOURS[index] for index in (0, 3, 9, 1)]
 
 
 def examine(subject: Subject) -> Evidence | None:
@@ -54,8 +56,8 @@ def examine(subject: Subject) -> Evidence | None:
             DIVERGED,
         ),
     ]
-    labels = [settings_text(row) for row in cells.table[["k", "q"]].to_dict("records")]
-    draw = partial(curves.labelled_curves, cells=cells, labels=labels, heading=None)
+    labels = [f"{k}, {order}" for k in (small, large) for order in (0, q)]
+    draw = partial(curves.labelled_curves, cells=cells, heading="k, q", labels=labels, colours=_COLOURS)
     return Evidence(subject, cells, checks, draw)
 
 
