@@ -36,7 +36,9 @@ def against_horizon(ax: Axes, cells: Cells, by: str, most: int = MOST_CURVES) ->
     labelled_curves(ax, shown, symbol(by), labels, style.ordered_colours(len(shown)))
 
 
-def labelled_curves(ax: Axes, cells: Cells, heading: str, labels: Sequence[str], colours: Sequence[Any]) -> None:
+def labelled_curves(
+    ax: Axes, cells: Cells, heading: str, labels: Sequence[str], colours: Sequence[Any]
+) -> None:
     """A curve against the horizon for each cell, and for each baseline."""
     errors = cells.spread()
     for row, (label, colour) in enumerate(zip(labels, colours, strict=True)):

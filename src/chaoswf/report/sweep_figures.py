@@ -29,7 +29,7 @@ _MOST_MAPS = 6
 def draw_sweep(cube_path: Location, folder: Location, show: Sequence[int] = ()) -> None:
     """Fill `folder` with a stored cube's figures. `show` lists the horizons to draw."""
     with xr.open_dataset(cube_path, cache=False) as cube:
-        save_figures(folder, _pictures(Cells.of(cube), show), cube.attrs.get("series", ""))
+        save_figures(folder, sweep_pictures(Cells.of(cube), show), cube.attrs.get("series", ""))
 
 
 def varied_axes(cells: Cells) -> dict[str, int]:
@@ -62,7 +62,8 @@ def overview(cells: Cells) -> Figure:
     return figure
 
 
-def _pictures(cells: Cells, show: Sequence[int]) -> Iterator[Picture]:
+def sweep_pictures(cells: Cells, show: Sequence[int]) -> Iterator[Picture]:
+    """Each figure in turn, the most telling first."""
     if not len(cells):
         return
     varied = varied_axes(cells) or {"window": 1}

@@ -23,7 +23,9 @@ def characteristic_values(diagnostics: xr.Dataset, settings: Mapping[str, Any]) 
     known = references(settings)
     count = diagnostics.sizes["realisation"]
     sources = list(dict.fromkeys(reference.source for reference in known.values()))
-    estimates, spreads = zip(*(_estimate_texts(diagnostics, name) for name in ESTIMATES), strict=True)
+    estimates, spreads = zip(
+        *(_estimate_texts(diagnostics, name) for name in ESTIMATES), strict=True
+    )
     columns = {
         "Measure": [_measure_text(diagnostics[name]) for name in ESTIMATES],
         "Median" if count > 1 else "Estimate": estimates,

@@ -57,7 +57,9 @@ def examine(subject: Subject) -> Evidence | None:
         ),
     ]
     labels = [f"{k}, {order}" for k in (small, large) for order in (0, q)]
-    draw = partial(curves.labelled_curves, cells=cells, heading="k, q", labels=labels, colours=_COLOURS)
+    draw = partial(
+        curves.labelled_curves, cells=cells, heading="k, q", labels=labels, colours=_COLOURS
+    )
     return Evidence(subject, cells, checks, draw)
 
 
