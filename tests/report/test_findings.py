@@ -17,7 +17,7 @@ from chaoswf.report.findings.summary import examine_claims
 from chaoswf.report.statistics import Interval
 
 HENON = {"system": "henon"}
-MACKEY_GLASS = {"system": "mackey_glass", "dt": 0.5, "parameters": {"delay": 5}}
+MACKEY_GLASS = {"system": "mackey_glass", "dt": 0.5, "delay": 5}
 MAP = {"m": range(2, 12), "tau": range(1, 7)}
 
 

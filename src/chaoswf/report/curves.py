@@ -90,9 +90,8 @@ def window_collapse(ax: Axes, cells: Cells, horizon: int) -> None:
     windows, taus = cells.table["window"].to_numpy(), cells.table["tau"].to_numpy()
     mean, _, low, high = (np.maximum(part[:, 0], FLOOR) for part in errors)
     ax.vlines(windows, low, high, color=style.GREY, linewidth=0.4, alpha=0.25)
-    points = ax.scatter(
-        windows, mean, c=taus, s=9, cmap=style.COLOUR_MAP, norm=LogNorm(), linewidths=0, zorder=3
-    )
+    norm = LogNorm(taus.min(), taus.max())
+    points = ax.scatter(windows, mean, 9, taus, cmap=style.COLOUR_MAP, norm=norm, lw=0, zorder=3)
     bar = ax.figure.colorbar(points, ax=ax, label=AXIS_LABELS["tau"], pad=0.02)
     style.log_ticks(bar.ax.yaxis)
     if taus.max() < 10 * taus.min():

@@ -96,12 +96,13 @@ def _open_series(
 
 
 def _subject(series: _Series) -> Subject | None:
-    """D is the published fractal dimension, or failing that the measured correlation dimension."""
+    """The cells at the series' own noise, if any are. D is the published one, or else measured."""
     if not series.cubes or not len(cells := Cells.of(*series.cubes)):
         return None
+    own = cells.where(noise=series.settings.get("noise") or 0)
     published = references(series.settings).get("box_dimension")
     dimension = published.value if published else median(series.diagnostics.correlation_dimension)
-    return Subject(series.name, series.settings, dimension, cells.plainest())
+    return Subject(series.name, series.settings, dimension, (own or cells).plainest())
 
 
 def _best(series: _Series, subject: Subject) -> Table:

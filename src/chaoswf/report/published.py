@@ -45,9 +45,10 @@ _REFERENCES: dict[tuple[str, float | None], dict[str, Reference]] = {
 
 def references(settings: Mapping[str, Any]) -> dict[str, Reference]:
     """The known values for a series with these settings, in the units that `diagnose` uses."""
-    system, parameters = settings.get("system"), dict(settings.get("parameters") or {})
+    system = settings.get("system", "")
     if system not in SYSTEMS:
         return {}
+    parameters = {name: settings[name] for name in SYSTEMS[system].parameters}
     if system == "sine":
         return _sine(parameters["period"], settings["dt"])
     delay = parameters.pop("delay", None)

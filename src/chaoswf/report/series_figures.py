@@ -97,7 +97,7 @@ def _attractor(series: xr.Dataset) -> list[tuple[int, Callable[[Axes], None]]]:
     labels = [str(name) for name in series["variable"].values[:3]]
     if len(labels) == 1:
         settings = json.loads(series.attrs["settings"])
-        lag = round(settings["parameters"].get("delay", 0) / settings["dt"])
+        lag = round((settings.get("delay") or 0) / settings["dt"])
         if not 0 < lag < len(states):
             return []
         states, labels = np.hstack([states[lag:], states[:-lag]]), ["x(t)", "x(t − Δ)"]

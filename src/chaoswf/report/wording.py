@@ -62,10 +62,10 @@ def _values_text(axis: str, values: Sequence[Any]) -> str:
 
 
 def series_text(settings: Mapping[str, Any]) -> str:
-    """Where a series comes from, and its size."""
+    """Where a series comes from, and its settings."""
     source = settings.get("system") or settings.get("file")
-    sizes = {name: settings.get(name) for name in ("dt", "length", "test", "noise")}
-    given = {**(settings.get("parameters") or {}), **{k: v for k, v in sizes.items() if v}}
+    hidden = ("name", "system", "file")
+    given = {k: v for k, v in settings.items() if v is not None and k not in hidden}
     texts = (f"{k} = {v:.6g}" if isinstance(v, float) else f"{k} = {v}" for k, v in given.items())
     return ", ".join([str(source), *texts])
 

@@ -25,7 +25,7 @@ STEADY = 1.5
 def examine(subject: Subject) -> Evidence | None:
     if subject.settings.get("system") != "mackey_glass":
         return None
-    delay = subject.settings["parameters"]["delay"] / subject.settings["dt"]
+    delay = subject.settings["delay"] / subject.settings["dt"]
     cells = subject.cells.along("window", "tau")
     windows, horizons = cells.table["window"].to_numpy(), cells.horizons
     if windows[0] > delay / 2 or not horizons[0] < delay <= horizons[-1]:
