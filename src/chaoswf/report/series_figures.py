@@ -79,10 +79,12 @@ def _panels(diagnostics: xr.Dataset, drawings: Sequence[Drawing]) -> Figure:
 
 def _portrait(series: xr.Dataset, diagnostics: xr.Dataset) -> Figure:
     x = series.x.isel(realisation=0)
-    reconstruct = partial(portraits.reconstruction, x=x.values, tau=_delay(diagnostics))
+    reconstruct: Callable[[Axes], None] = partial(
+        portraits.reconstruction, x=x.values, tau=_delay(diagnostics)
+    )
     views = [*_attractor(series), (2, reconstruct), (3, reconstruct)]
     figure = style.blank_figure(2 * style.PANEL_INCHES[0], 4.6)
-    top, bottom = figure.subfigures(2, height_ratios=(2, 3))
+    top, bottom = figure.subfigures(2, height_ratios=(2, 3), squeeze=False).flat
     portraits.stretch(top.subplots(), x, _stretch_length(diagnostics))
     for number, (dimensions, draw) in enumerate(views, 1):
         draw(bottom.add_subplot(1, len(views), number, projection="3d" if dimensions > 2 else None))

@@ -14,7 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, Locator, LogLocator, MaxNLocator, NullLocator
+from matplotlib.rcsetup import cycler
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from chaoswf.report.wording import typeset, unbroken
 
@@ -38,7 +39,7 @@ _PARAMETERS: dict[Any, Any] = {
     "axes.linewidth": 0.7,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     **{f"{axis}tick.labelsize": 8 for axis in "xy"},
     **{f"{axis}tick.major.size": 3 for axis in "xy"},
     **{f"{axis}tick.major.width": 0.7 for axis in "xy"},
@@ -134,12 +135,11 @@ def log_axes(ax: Axes, which: str = "xy") -> None:
         log_ticks(getattr(ax, f"{name}axis"))
 
 
-class _LogTicks(Locator):
+class _LogTicks(LogLocator):
     """Round ticks at any span, from a few per cent to many decades."""
 
-    def __call__(self) -> Any:
-        assert self.axis is not None
-        low, high = sorted(self.axis.get_view_interval())
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        low, high = sorted((vmin, vmax))
         if high < 8 * low:
             return MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
         steps = (1, 2, 5) if high < 300 * low else (1,)
