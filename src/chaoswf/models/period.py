@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from chaoswf.arrays import Floats
+from chaoswf.arrays import Booleans, Floats
 
 
 def without_line(x: Floats) -> Floats:
@@ -37,7 +37,15 @@ def find_period(x: Floats, suggested: tuple[float, ...] = ()) -> int:
     return int(nearby[np.argmin(differences[nearby])])
 
 
-def _mean_squared_differences(x: Floats, known: np.ndarray) -> Floats:
+def time_scale(x: Floats) -> int:
+    """The first lag at which the autocorrelation, without the trend, is down to a half."""
+    known = ~np.isnan(x)
+    residuals = without_line(x)
+    apart = _mean_squared_differences(residuals, known) >= np.mean(residuals[known] ** 2)
+    return max(1, int(np.argmax(apart)))
+
+
+def _mean_squared_differences(x: Floats, known: Booleans) -> Floats:
     """`mean((x[t + lag] - x[t])^2)` over known pairs, for lags up to half the length."""
     size = 1 << (3 * len(x) // 2 + 2).bit_length()
     values, squares, present = (np.fft.rfft(a, size) for a in (x, x * x, known.astype(float)))

@@ -18,9 +18,15 @@ def last_known(x: Floats) -> Integers:
     return np.maximum.accumulate(np.where(np.isnan(x), -1, np.arange(len(x))))
 
 
+def plausible_range(x: Floats) -> tuple[float, float]:
+    """The range of the series and a quarter more on each side; beyond it a model has diverged."""
+    low, high = float(np.nanmin(x)), float(np.nanmax(x))
+    return low - (high - low) / 4, high + (high - low) / 4
+
+
 def histories(x: Floats, origins: Integers, length: int, step: Step) -> Floats:
     """The `length` values up to each origin, with gaps filled by the model's own forecasts."""
-    rows = x[origins[:, None] + np.arange(1 - length, 1)]
+    rows = x[np.maximum(origins[:, None] + np.arange(1 - length, 1), 0)]
     gappy = np.isnan(rows).any(axis=1)
     if gappy.any():
         rows[gappy] = _catch_up(x, origins[gappy], length, step)

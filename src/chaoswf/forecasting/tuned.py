@@ -1,0 +1,47 @@
+"""One kernel or local model, whose missing settings are chosen by backtest."""
+
+from dataclasses import dataclass
+
+from chaoswf.arrays import Floats, Integers
+from chaoswf.forecasting.backtest import Backtest, Backtested
+from chaoswf.forecasting.finalists import best_kernels, best_locals
+from chaoswf.forecasting.search import Settings
+from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
+
+# Alone, a local model gets the trials that it would otherwise share with kernel models.
+_LOCAL_EFFORT = 4
+
+
+@dataclass(frozen=True)
+class Tuned(Model):
+    family: str
+    given: Settings
+    seed: int = 0
+
+    def fit(self, record: Record, leads: Integers) -> "FittedTuned":
+        if self.family == "kernel":
+            trials = best_kernels(record, leads, self.seed, self.given)
+        else:
+            trials = best_locals(record, leads, self.seed, self.given, effort=_LOCAL_EFFORT)
+        for trial in trials:
+            try:
+                return FittedTuned(trial.model.fit(record, leads), trial.backtest)
+            except TooFewPoints:
+                continue
+        settings = ", ".join(f"{name}={value}" for name, value in self.given.items())
+        raise TooFewPoints(
+            f"no {self.family} model{' with ' + settings if settings else ''} can forecast "
+            f"{leads[-1]} steps from these {len(record.x)} points"
+        )
+
+
+@dataclass(frozen=True)
+class FittedTuned(Backtested):
+    predictor: Predictor
+    backtest: Backtest
+
+    def predict(self, record: Record, origins: Integers, leads: Integers) -> Floats:
+        return self.predictor.predict(record, origins, leads)
+
+    def describe(self) -> str:
+        return self.predictor.describe()

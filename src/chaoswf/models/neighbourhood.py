@@ -1,0 +1,124 @@
+"""A local model's step: find a state's neighbours, and weight what followed them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chaoswf.arrays import Booleans, Floats, Integers
+from chaoswf.models.weights import RANK_TOLERANCE, regression_weights
+from chaoswf.neighbours.embedding import delay_vectors
+from chaoswf.neighbours.tree import Library
+from chaoswf.series.quantisation import grid_step
+
+_ENTRIES_AT_ONCE = 2_000_000
+# How many neighbours are fetched for each one kept, in turn, to find k separate passes.
+_FETCHED_PER_PASS = (8, 64)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How neighbours are chosen and weighted. `Local` explains the settings."""
+
+    k: int
+    q: int
+    weighted: bool = False
+    fade: float = 1.0
+    separate: bool = False
+    ridge: float = 0.0
+    quadratic: bool = False
+
+
+class Neighbourhoods:
+    """Forecasts from the library `times` of the training series x."""
+
+    def __init__(self, x: Floats, lags: Integers, times: Integers, rule: Rule) -> None:
+        self._lags, self._rule, self._size = lags, rule, len(times)
+        self._centre = float(np.nanmean(x))
+        self._x = x - self._centre
+        self._threshold = RANK_TOLERANCE * float(np.nanmax(np.abs(x)))
+        self._ridge = rule.ridge * float(np.nanvar(x))
+        self._lowest, self._grid = float(np.nanmin(x)), grid_step(x)
+        self._scales = np.geomspace(1, rule.fade, len(lags))
+        self._library = Library(self._in_steps(x), lags, times, self._scales)
+
+    def ahead(self, histories: Floats, leads: Integers) -> Floats:
+        """Direct forecasts (history, lead), from histories whose latest value comes last."""
+        vectors, m = histories[:, -1 - self._lags], len(self._lags)
+        width = len(leads) + (m * m if self._rule.quadratic else m) + _FETCHED_PER_PASS[-1]
+        rows = max(1, _ENTRIES_AT_ONCE // (self._rule.k * width))
+        parts = [self._ahead(vectors[i : i + rows], leads) for i in range(0, len(vectors), rows)]
+        return self._centre + np.concatenate(parts)
+
+    def _ahead(self, vectors: Floats, leads: Integers) -> Floats:
+        times, distances = self._neighbours(self._in_steps(vectors))
+        features, queries = self._features(times, vectors - self._centre)
+        importance = _biweights(distances) if self._rule.weighted else None
+        futures = self._x[times[:, :, None] + leads]
+        forecasts = (self._weights(features, queries, importance)[:, None, :] @ futures)[:, 0]
+        # Where a neighbour's future is a gap, that lead is fitted again without it.
+        gappy = np.isnan(forecasts)
+        for lead in np.flatnonzero(gappy.any(axis=0)):
+            forecasts[gappy[:, lead], lead] = 0.0
+            known = ~np.isnan(futures[:, :, lead])
+            if (rows := gappy[:, lead] & known.any(axis=1)).any():
+                kept = known[rows] * (1.0 if importance is None else importance[rows])
+                weights = self._weights(features[rows], queries[rows], kept)
+                forecasts[rows, lead] = np.nansum(weights * futures[rows, :, lead], axis=1)
+        return forecasts
+
+    def _in_steps(self, values: Floats) -> Floats:
+        """A quantised series is compared in whole steps, so that its units break no ties."""
+        if not self._grid:
+            return values
+        steps = (values - self._lowest) / self._grid
+        return np.where(np.abs(steps - np.rint(steps)) < 1 / 16, np.rint(steps), steps)
+
+    def _neighbours(self, vectors: Floats) -> tuple[Integers, Floats]:
+        k = self._rule.k
+        if not self._rule.separate:
+            return self._library.nearest(vectors, k)
+        for factor in _FETCHED_PER_PASS:
+            times, distances = self._library.nearest(vectors, min(factor * k, self._size))
+            closest = _closest_of_their_pass(times)
+            if closest.sum(axis=1).min() >= k:
+                break
+        kept = np.argsort(~closest, axis=1, kind="stable")[:, :k]
+        return np.take_along_axis(times, kept, 1), np.take_along_axis(distances, kept, 1)
+
+    def _features(self, times: Integers, queries: Floats) -> tuple[Floats, Floats]:
+        vectors = delay_vectors(self._x, times.ravel(), self._lags).reshape(*times.shape, -1)
+        if not self._rule.quadratic:
+            return vectors * self._scales, queries * self._scales
+        offsets = (vectors - queries[:, None]) * self._scales
+        # Dividing the products by the neighbourhood's size gives them the units of the offsets.
+        size = np.abs(offsets).max(axis=(1, 2), keepdims=True) + self._threshold + 1e-300
+        i, j = np.triu_indices(len(self._lags))
+        features = np.concatenate([offsets, offsets[:, :, i] * (offsets[:, :, j] / size)], axis=2)
+        return features, np.zeros((len(times), features.shape[2]))
+
+    def _weights(self, features: Floats, queries: Floats, importance: Floats | None) -> Floats:
+        if self._rule.q == 0:
+            shares = np.ones(features.shape[:2]) if importance is None else importance
+            return shares / shares.sum(axis=1, keepdims=True)
+        qs = [self._rule.q]
+        return regression_weights(
+            features, queries, qs, self._threshold, ridge=self._ridge, importance=importance
+        )[:, 0]
+
+
+def _biweights(squared_distances: Floats) -> Floats:
+    """`(1 - d^2 / (1.1 d_max^2))^2`: the farthest neighbour keeps a little weight."""
+    reach = 1.1 * squared_distances.max(axis=1, keepdims=True)
+    return (1 - squared_distances / np.where(reach > 0, reach, 1)) ** 2
+
+
+def _closest_of_their_pass(times: Integers) -> Booleans:
+    """Which neighbours, listed nearest first, are nearer than the points just before and after."""
+    ranks = np.argsort(times, axis=1)
+    successive = np.diff(np.take_along_axis(times, ranks, 1), axis=1) == 1
+    beaten = np.zeros(times.shape, bool)
+    beaten[:, 1:] = successive & (ranks[:, :-1] < ranks[:, 1:])
+    beaten[:, :-1] |= successive & (ranks[:, 1:] < ranks[:, :-1])
+    closest = np.empty_like(beaten)
+    np.put_along_axis(closest, ranks, ~beaten, 1)
+    return closest

@@ -1,0 +1,90 @@
+"""Radial basis functions, and the choice of their centres."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from chaoswf.arrays import Floats, Integers
+
+# Each takes squared distances and overwrites them: these matrices are most of a fit's memory.
+
+
+def _gaussian(squares: Floats) -> Floats:
+    """`exp(-r^2 / 2)`, held above the subnormal numbers, which are slow."""
+    squares *= -0.5
+    return np.exp(np.maximum(squares, -100, out=squares), out=squares)
+
+
+def _cauchy(squares: Floats) -> Floats:
+    """`1 / (1 + r^2 / 2)`."""
+    squares += 2
+    return np.divide(2, squares, out=squares)
+
+
+def _matern(squares: Floats) -> Floats:
+    """`(1 + s + s^2 / 3) exp(-s)` with `s = sqrt(5) r`."""
+    minus_s = np.sqrt(np.abs(squares, out=squares))
+    minus_s *= -np.sqrt(5)
+    squares *= 5 / 3
+    squares -= minus_s
+    squares += 1
+    squares *= np.exp(minus_s, out=minus_s)
+    return squares
+
+
+SHAPES: dict[str, Callable[[Floats], Floats]] = {
+    "gaussian": _gaussian,
+    "cauchy": _cauchy,
+    "matern": _matern,
+}
+_ENTRIES_IN_CACHE = 32_768
+
+
+class Basis:
+    """One radial function around each centre."""
+
+    def __init__(self, centres: Floats, shape: str) -> None:
+        self._shape = SHAPES[shape]
+        # With these two extra coordinates, one matrix product gives the squared distances.
+        self._extended = np.vstack([-2 * centres.T, np.ones(len(centres)), _squares(centres)])
+
+    def __call__(self, vectors: Floats) -> Floats:
+        """The value of every function (columns) at every vector (rows)."""
+        extended = np.column_stack([vectors, _squares(vectors), np.ones(len(vectors))])
+        values = extended @ self._extended
+        rows = max(1, _ENTRIES_IN_CACHE // values.shape[1])
+        for start in range(0, len(values), rows):
+            self._shape(values[start : start + rows])
+        return values
+
+
+def spread_out(vectors: Floats, count: int) -> Integers:
+    """Up to `count` distinct rows, each the farthest from those before it.
+
+    Rare states get centres of their own, which an even sample would not give them.
+    """
+    halves = _squares(vectors) / 2
+    columns = np.ascontiguousarray(vectors.T)
+    nearest = np.full(len(vectors), np.inf)
+    chosen = [len(vectors) - 1]
+    while len(chosen) < count:
+        last = chosen[-1]
+        np.minimum(nearest, halves + (halves[last] - vectors[last] @ columns), out=nearest)
+        farthest = int(nearest.argmax())
+        if nearest[farthest] <= 1e-14 * halves[farthest]:
+            break
+        chosen.append(farthest)
+    return np.array(chosen)
+
+
+def thinned(count: int, limit: int) -> Integers:
+    """At most `limit` of `count` positions, rising, at steps that fall in with no period."""
+    if count <= limit:
+        return np.arange(count)
+    edges = np.linspace(0, count, limit + 1).astype(np.int64)
+    golden = np.arange(limit) * (np.sqrt(5) - 1) / 2 % 1
+    return edges[:-1] + (golden * np.diff(edges)).astype(np.int64)
+
+
+def _squares(vectors: Floats) -> Floats:
+    return np.einsum("ij,ij->i", vectors, vectors)
