@@ -8,3 +8,5 @@ from .transfer.search import identify as identify
 from .transfer.tracking import rls as rls
 from .transfer.tracking import track as track
 from .version import __version__ as __version__
+from .forecasting.api import fit as fit
+from .forecasting.api import forecast as forecast

@@ -1,16 +1,15 @@
 """Local models: what followed the nearest states of the past, averaged or regressed."""
 
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import ClassVar
 
 import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
-from chaoswf.models.iterated import single_step
 from chaoswf.models.neighbourhood import Neighbourhoods, Rule
 from chaoswf.models.settings import check_choice, check_counts, check_number
-from chaoswf.models.stepping import Step, histories, iterate
+from chaoswf.models.stepping import histories, iterate
 from chaoswf.neighbours.embedding import complete_times, even_lags
 
 _MAX_FEATURES = 1000
@@ -70,30 +69,34 @@ class Local(Model):
                 "points at this horizon, and more if there are gaps"
             )
         rule = Rule(**{field.name: getattr(self, field.name) for field in fields(Rule)})
-        neighbourhoods = Neighbourhoods(x, lags, times, rule)
-        return FittedLocal(self, neighbourhoods, single_step(neighbourhoods, x))
+        low, high = float(np.nanmin(x)), float(np.nanmax(x))
+        limits = (2 * low - high, 2 * high - low)
+        return FittedLocal(self, Neighbourhoods(x, lags, times, rule), limits)
 
 
 @dataclass(frozen=True)
 class FittedLocal(Predictor):
     model: Local
     neighbourhoods: Neighbourhoods
-    step: Step
+    limits: tuple[float, float]
 
     def predict(self, record: Record, origins: Integers, leads: Integers) -> Floats:
-        rows = histories(record.x, origins, (self.model.m - 1) * self.model.tau + 1, self.step)
+        rows = histories(record.x, origins, (self.model.m - 1) * self.model.tau + 1, self._step)
         if self.model.strategy == "direct":
             return self.neighbourhoods.ahead(rows, leads)
-        return iterate(self.step, rows, leads)
+        return iterate(self._step, rows, leads)
 
     def describe(self) -> str:
         shown = [
             f"{field.name}={value}"
             for field in fields(Local)
             if (value := getattr(self.model, field.name)) != field.default
-            or field.default is MISSING
         ]
         return f"local ({', '.join(shown)})"
+
+    def _step(self, rows: Floats) -> Floats:
+        """Held within the training range, widened by itself on each side, so as to stay finite."""
+        return self.neighbourhoods.ahead(rows, np.array([1])).clip(*self.limits)
 
 
 def feature_count(m: int, quadratic: bool) -> int:

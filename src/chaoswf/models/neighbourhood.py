@@ -8,7 +8,7 @@ from chaoswf.arrays import Booleans, Floats, Integers
 from chaoswf.models.weights import RANK_TOLERANCE, regression_weights
 from chaoswf.neighbours.embedding import delay_vectors
 from chaoswf.neighbours.tree import Library
-from chaoswf.series.quantisation import grid_step
+from chaoswf.series.units import Units
 
 _ENTRIES_AT_ONCE = 2_000_000
 # How many neighbours are fetched for each one kept, in turn, to find k separate passes.
@@ -33,25 +33,24 @@ class Neighbourhoods:
 
     def __init__(self, x: Floats, lags: Integers, times: Integers, rule: Rule) -> None:
         self._lags, self._rule, self._size = lags, rule, len(times)
-        self._centre = float(np.nanmean(x))
-        self._x = x - self._centre
-        self._threshold = RANK_TOLERANCE * float(np.nanmax(np.abs(x)))
-        self._ridge = rule.ridge * float(np.nanvar(x))
-        self._lowest, self._grid = float(np.nanmin(x)), grid_step(x)
+        self._units = Units.of(x)
+        self._x = self._units.working(x)
+        self._threshold = RANK_TOLERANCE * float(np.nanmax(np.abs(x))) / self._units.size
+        self._ridge = rule.ridge * float(np.nanvar(self._x))
         self._scales = np.geomspace(1, rule.fade, len(lags))
-        self._library = Library(self._in_steps(x), lags, times, self._scales)
+        self._library = Library(self._x, lags, times, self._scales)
 
     def ahead(self, histories: Floats, leads: Integers) -> Floats:
         """Direct forecasts (history, lead), from histories whose latest value comes last."""
-        vectors, m = histories[:, -1 - self._lags], len(self._lags)
+        vectors, m = self._units.working(histories[:, -1 - self._lags]), len(self._lags)
         width = len(leads) + (m * m if self._rule.quadratic else m) + _FETCHED_PER_PASS[-1]
         rows = max(1, _ENTRIES_AT_ONCE // (self._rule.k * width))
         parts = [self._ahead(vectors[i : i + rows], leads) for i in range(0, len(vectors), rows)]
-        return self._centre + np.concatenate(parts)
+        return self._units.centre + self._units.size * np.concatenate(parts)
 
     def _ahead(self, vectors: Floats, leads: Integers) -> Floats:
-        times, distances = self._neighbours(self._in_steps(vectors))
-        features, queries = self._features(times, vectors - self._centre)
+        times, distances = self._neighbours(vectors)
+        features, queries = self._features(times, vectors)
         importance = _biweights(distances) if self._rule.weighted else None
         futures = self._x[times[:, :, None] + leads]
         forecasts = (self._weights(features, queries, importance)[:, None, :] @ futures)[:, 0]
@@ -65,13 +64,6 @@ class Neighbourhoods:
                 weights = self._weights(features[rows], queries[rows], kept)
                 forecasts[rows, lead] = np.nansum(weights * futures[rows, :, lead], axis=1)
         return forecasts
-
-    def _in_steps(self, values: Floats) -> Floats:
-        """A quantised series is compared in whole steps, so that its units break no ties."""
-        if not self._grid:
-            return values
-        steps = (values - self._lowest) / self._grid
-        return np.where(np.abs(steps - np.rint(steps)) < 1 / 16, np.rint(steps), steps)
 
     def _neighbours(self, vectors: Floats) -> tuple[Integers, Floats]:
         k = self._rule.k

@@ -1,0 +1,92 @@
+"""`fit` and `forecast`."""
+
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from chaoswf.arrays import Integers
+from chaoswf.forecasting.fitted import (
+    FittedModel,
+    checked_input,
+    checked_level,
+    labelled,
+    one_thread,
+)
+from chaoswf.forecasting.registry import make_model
+from chaoswf.forecasting.timeline import Timeline
+from chaoswf.models.base import Model, Record
+from chaoswf.series.checks import as_series, require_variation, whole_number, whole_numbers
+
+MAX_HORIZON = 100_000
+
+
+def fit(
+    x: ArrayLike,
+    horizon: int | ArrayLike,
+    model: str = "auto",
+    *,
+    seed: int = 0,
+    u: ArrayLike | None = None,
+    u_known_ahead: bool = False,
+    **settings: Any,
+) -> FittedModel:
+    """Fit a model to all of x, to forecast 1 to `horizon` steps on, or a list of leads.
+
+    Further keywords are the model's own settings. `seed` fixes any random search. `u` is the input
+    of a model that takes one; `u_known_ahead` says that its forecasts will be given future input.
+    """
+    leads, chosen, timeline = _leads(horizon), make_model(model, seed, **settings), Timeline.of(x)
+    inputs = checked_input(chosen, timeline, u)
+    return _fit(chosen, Record(timeline.values, inputs, u_known_ahead, timeline.seasons()), leads)
+
+
+def forecast(
+    x: ArrayLike,
+    horizon: int | ArrayLike,
+    level: float = 0.9,
+    model: str = "auto",
+    *,
+    seed: int = 0,
+    u: ArrayLike | None = None,
+    u_future: ArrayLike | None = None,
+    **settings: Any,
+) -> xr.Dataset:
+    """Forecast past the end of x, with intervals that hold a share `level` of the outcomes.
+
+    The result has `forecast`, `lower` and `upper` by `horizon`, with the coordinate `time`, and
+    the evidence for them: `backtest_rmse`, `baseline_rmse`, `weight` and `attrs["summary"]`.
+    `u_future` continues the input `u` past the end. The other arguments are those of `fit`.
+    """
+    leads, chosen, timeline = _leads(horizon), make_model(model, seed, **settings), Timeline.of(x)
+    level, inputs = checked_level(level), checked_input(chosen, timeline, u)
+    if inputs is not None and len(inputs) > len(timeline.values):
+        raise ValueError("u is longer than x; give the input after the end of x as u_future")
+    if u_future is not None:
+        if inputs is None:
+            raise ValueError("u_future continues an input series, u, and there is none")
+        inputs = np.concatenate([inputs, as_series(u_future, "u_future")])
+    record = Record(timeline.values, inputs, u_future is not None, timeline.seasons())
+    fitted = _fit(chosen, record, leads)
+    values = fitted.forecasts(record, np.array([len(record.x) - 1]), level)[:, 0]
+    result = labelled(values, ("horizon",), x, level).assign(fitted.evidence.data_vars)
+    result = result.assign_coords(time=("horizon", timeline.after(leads)))
+    name = getattr(x, "name", None)
+    return result.assign_attrs(fitted.evidence.attrs, seed=seed, series=str(name or "x"))
+
+
+def _fit(model: Model, record: Record, leads: Integers) -> FittedModel:
+    require_variation(record.x)
+    with one_thread():
+        return FittedModel(model, model.fit(record, leads), record, leads)
+
+
+def _leads(horizon: Any) -> Integers:
+    if np.ndim(horizon) == 0:
+        leads: Any = range(1, whole_number(horizon, "horizon") + 1)
+    else:
+        leads = sorted(whole_numbers(horizon, "horizon"))
+    if leads[-1] > MAX_HORIZON:
+        raise ValueError(f"the horizon is {leads[-1]:,}; the limit is {MAX_HORIZON:,}")
+    return np.array(leads, dtype=np.int64)

@@ -1,0 +1,105 @@
+"""A caller's series on an even grid of times, and the times that follow it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from chaoswf.arrays import Floats, Integers
+from chaoswf.series.checks import as_series
+from chaoswf.series.reading.sampling import even_grid
+from chaoswf.series.reading.steps import is_dated, times_from
+
+_CALENDAR_DAYS = (1, 7, 365.25)
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """`values` has a gap for each skipped time; the caller's row i is `values[positions[i]]`."""
+
+    values: Floats
+    positions: Integers
+    times: pd.Index
+    # The times so many steps after the last.
+    after: Callable[[Integers], pd.Index]
+
+    @classmethod
+    def of(cls, x: Any, name: str = "x") -> "Timeline":
+        values, index = as_series(x, name), _index(x)
+        rows = np.arange(len(values))
+        if index is None:
+            return cls(values, rows, pd.Index(rows), lambda leads: pd.Index(rows[-1] + leads))
+        if frequency := _frequency(index):
+            return cls(values, rows, index, lambda leads: _continued(index, frequency, leads))
+        zone = getattr(index, "tz", None)
+        try:
+            stamps = (index.tz_convert(None) if zone else index).to_numpy()
+            grid = even_grid(stamps, "", lambda row: f"position {row}")
+        except ValueError as error:
+            cause = str(error).split(";")[0]
+            raise ValueError(
+                f"{name}: {cause}; resample it, or pass its values alone to take them as even"
+            ) from None
+        spaced = np.full(len(grid.times), np.nan)
+        spaced[grid.positions] = values
+
+        def labels(times: np.ndarray) -> pd.Index:
+            if zone:
+                return pd.DatetimeIndex(times, tz="UTC").tz_convert(zone)
+            return pd.Index(times if is_dated(times) else times.astype(stamps.dtype))
+
+        def after(leads: Integers) -> pd.Index:
+            return labels(times_from(grid.times[-1:], grid.step, leads, grid.times[-24:]))
+
+        return cls(spaced, grid.positions, labels(grid.times), after)
+
+    def seasons(self) -> tuple[float, ...]:
+        """The day, week and year in samples, where the series covers them twice."""
+        if not isinstance(self.times, pd.DatetimeIndex) or len(self.times) < 2:
+            return ()
+        step = (self.times[-1] - self.times[0]) / pd.Timedelta(days=1) / (len(self.times) - 1)
+        periods = [days / step for days in _CALENDAR_DAYS]
+        # Months and quarters differ a little in length, but a year holds a whole number of them.
+        tidy = [round(p) if abs(p - round(p)) < 0.1 else p for p in periods]
+        return tuple(period for period in tidy if 2 <= period <= len(self.times) / 2)
+
+    def aligned(self, other: Any, name: str) -> Floats:
+        """A second series with the same rows, on this grid. It may run on past the end."""
+        values = as_series(other, name)
+        if len(values) < len(self.positions):
+            raise ValueError(f"{name} has {len(values):,} points, and x {len(self.positions):,}")
+        spaced = np.full(len(self.values), np.nan)
+        spaced[self.positions] = values[: len(self.positions)]
+        return np.concatenate([spaced, values[len(self.positions) :]])
+
+
+def _index(x: Any) -> pd.Index | None:
+    """The times of a Series or DataArray. Labels that are neither dates nor rising are not times."""
+    if isinstance(x, xr.DataArray):
+        index = x.indexes.get(x.dims[0])
+    else:
+        index = x.index if isinstance(x, pd.Series) else None
+    if index is None:
+        return None
+    if isinstance(index, pd.PeriodIndex):
+        return index.to_timestamp()
+    if isinstance(index, pd.DatetimeIndex) or index.inferred_type in ("date", "datetime"):
+        if index.hasnans:
+            raise ValueError("the series has a value with no date")
+        return pd.DatetimeIndex(index)
+    rising = index.dtype.kind in "iuf" and index.is_monotonic_increasing and index.is_unique
+    return index if rising else None
+
+
+def _frequency(index: pd.Index) -> Any:
+    """The rule that rising dates follow, such as business days, if pandas knows one."""
+    if not isinstance(index, pd.DatetimeIndex) or not index.is_monotonic_increasing:
+        return None
+    return index.freq or index.inferred_freq
+
+
+def _continued(index: pd.Index, frequency: Any, leads: Integers) -> pd.Index:
+    return pd.date_range(index[-1], periods=leads[-1] + 1, freq=frequency)[leads]
