@@ -1,5 +1,7 @@
 from . import plot as plot
 from .diagnostics.dataset import diagnose as diagnose
+from .forecasting.api import fit as fit
+from .forecasting.api import forecast as forecast
 from .series.reading.read import read_series as read_series
 from .sweeps.sweep import sweep as sweep
 from .systems.realisations import simulate as simulate
@@ -8,5 +10,3 @@ from .transfer.search import identify as identify
 from .transfer.tracking import rls as rls
 from .transfer.tracking import track as track
 from .version import __version__ as __version__
-from .forecasting.api import fit as fit
-from .forecasting.api import forecast as forecast

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from chaoswf.report import curves, maps, portraits, series_figures, sweep_figures
 from chaoswf.report.cells import AXES, Cells
 from chaoswf.report.choices import MOST_CURVES, telling_horizons
+from chaoswf.report.forecasts import forecast, forecast_errors, forecast_overview
 from chaoswf.report.measures import autocorrelation, false_neighbours, mutual_information, spectrum
 from chaoswf.report.scaling import (
     box_count,
@@ -41,6 +42,9 @@ __all__ = [
     "error_against",
     "error_by_horizon",
     "false_neighbours",
+    "forecast",
+    "forecast_errors",
+    "forecast_overview",
     "key",
     "mutual_information",
     "paper",

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from chaoswf.cli.forecast import forecast
 from chaoswf.version import __version__
 
 # Plain help: rich would take longer to import than all the rest.
@@ -15,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(forecast)
 
 
 def _show_version(asked: bool) -> None:

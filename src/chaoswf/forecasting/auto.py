@@ -8,7 +8,7 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.forecasting import combination
-from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan
+from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan, span_of
 from chaoswf.forecasting.bands import Bands
 from chaoswf.forecasting.finalists import best_kernels, best_locals
 from chaoswf.forecasting.traits import has_trend, lower_limit
@@ -37,7 +37,7 @@ class Auto(Model):
         skipped = max(0, int(last_known(record.x)[-1]) + 1 - LATEST_POINTS)
         record = replace(record, x=record.x[skipped:])
         origins, checked = full_plan(record.x, leads)
-        bands, span = Bands(checked), int(origins[-1] - origins[0]) + 1
+        bands, span = Bands(checked), span_of(origins)
         linear = Family.fit(
             _linear_candidates(record, origins, checked), record, leads,
             lambda errors: combination.linear_weights(errors, bands, span),
@@ -66,11 +66,13 @@ class Auto(Model):
             return fitted
         joined = replace(fitted, nonlinear=family)
         change, spread = joined.nonlinear_change(family.tested, test.forecasts, test.leads)
-        share = combination.nonlinear_share(test.errors, change, bands)
+        share = combination.nonlinear_share(test.errors, change, bands, span_of(test.origins))
         if not share.any():
             return fitted
         forecasts = test.forecasts + bands.at(share, test.leads) * change
-        return replace(joined, share=share, backtest=replace(test, forecasts=forecasts, spread=spread))
+        return replace(
+            joined, share=share, backtest=replace(test, forecasts=forecasts, spread=spread)
+        )
 
 
 @dataclass(frozen=True, eq=False)

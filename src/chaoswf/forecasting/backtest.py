@@ -81,6 +81,11 @@ def backtest(model: Model, record: Record, origins: Integers, leads: Integers) -
     return Backtest(origins, leads, forecasts, outcomes(record.x, origins, leads))
 
 
+def span_of(origins: Integers) -> int:
+    """How many points lie from the first origin to the last."""
+    return int(origins[-1] - origins[0]) + 1
+
+
 def outcomes(x: Floats, origins: Integers, leads: Integers) -> Floats:
     """`x[origin + lead]`, or NaN past the end."""
     times = origins[:, None] + leads

@@ -18,13 +18,13 @@ _NEGLIGIBLE_WEIGHT = 0.02
 _SHARES = np.linspace(0, 1, 21)
 # The final fit has more data than the backtest's fits had, which helps nonlinear models most.
 _BOLDNESS = 1.2
-_BLOCKS = 8
-# The nonlinear part is phased in between these values of t: in one band, and then in all.
-_CONVINCING_HERE, _CONVINCING_ANYWHERE = (1.5, 3.0), (3.0, 5.0)
+# The nonlinear part is phased in between these log-likelihood ratios. The best of a few hundred
+# models reaches about the log of their number by luck alone.
+_DOUBTFUL, _CONVINCING = 5.0, 10.0
 
 
 def linear_weights(errors: Floats, bands: Bands, span: int) -> Floats:
-    """Weights (model, band) by the likelihood of errors (model, origin, lead) over `span` points."""
+    """Weights (model, band) from errors (model, origin, lead) that cover `span` points."""
     squared = bands.means(known_mean(errors**2, axis=1))
     independent = np.clip(span / np.exp(bands.log_centres), *_INDEPENDENT_ERRORS)
     surprise = independent / 2 * bands.smooth(np.log(squared + 1e-200))
@@ -51,7 +51,7 @@ def trimmed_mean(forecasts: Floats, weights: Floats) -> Floats:
     return (kept * np.take_along_axis(forecasts, order, axis=0)).sum(axis=0)
 
 
-def nonlinear_share(errors: Floats, change: Floats, bands: Bands) -> Floats:
+def nonlinear_share(errors: Floats, change: Floats, bands: Bands, span: int) -> Floats:
     """How much of the `change` to make in each band to the linear forecast, which has `errors`.
 
     The share minimises the absolute error, which does not blur many good forecasts for the sake
@@ -65,7 +65,7 @@ def nonlinear_share(errors: Floats, change: Floats, bands: Bands) -> Floats:
         bands.means(known_mean(change**2)) + 1e-200
     )
     share = np.minimum(_BOLDNESS * best, 1.5 * bands.smooth(least_squares.clip(0, 1)))
-    share = share.clip(0, 1) * _conviction(errors, errors - change / 2, bands)
+    share = share.clip(0, 1) * _conviction(errors, change, bands, span)
     return np.where(share < _NEGLIGIBLE_WEIGHT, 0, share)
 
 
@@ -75,16 +75,13 @@ def _weights(losses: Floats) -> Floats:
     return weights / weights.sum(axis=0)
 
 
-def _conviction(before: Floats, after: Floats, bands: Bands) -> Floats:
-    """From 0 to 1: whether the errors fall all through the backtest, or by a wide search's luck."""
-    blocks = np.array_split(np.arange(len(before)), min(_BLOCKS, len(before)))
-    old, new = (
-        np.array([bands.means(known_mean(np.abs(errors[block]))) for block in blocks])
-        for errors in (before, after)
-    )
-    gains = (old - new) / (old + new + 1e-200)
-    mean, count = known_mean(gains), np.count_nonzero(~np.isnan(gains), axis=0)
-    t = mean * np.sqrt((count - 1) / (known_mean((gains - mean) ** 2) + 1e-12))
-    t = bands.smooth(t.clip(-10, 10))
-    anywhere = np.interp(t.max(), _CONVINCING_ANYWHERE, (0, 1))
-    return np.maximum(np.interp(t, _CONVINCING_HERE, (0, 1)), anywhere)
+def _conviction(errors: Floats, change: Floats, bands: Bands, span: int) -> float:
+    """From 0 to 1: whether half or all of the change helps, in any band, by more than luck would.
+
+    For Laplace errors, the log-likelihood ratio is their number times the fall in their log size.
+    """
+    independent = np.minimum(len(errors), span / np.exp(bands.log_centres))
+    sizes = [bands.means(known_mean(np.abs(errors - share * change))) for share in (0, 0.5, 1)]
+    logs = np.log(np.array(sizes) + 1e-200)
+    ratio = np.max(independent * (logs[0] - logs[1:]))
+    return float(np.interp(ratio, (_DOUBTFUL, _CONVINCING), (0, 1)))

@@ -90,8 +90,7 @@ class FittedModel:
             values, spread = self.predictor.predict(record, origins, self.leads), None
         if level is None:
             return [values]
-        ends = self._intervals.bounds(record.x, origins, self.leads, values, spread, level)
-        return [values, *ends]
+        return self._intervals.bounds(record.x, origins, self.leads, values, spread, level)
 
     @cached_property
     def _backtest(self) -> Backtest:

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.forecasting.backtest import Backtest, known_mean
+from chaoswf.forecasting.backtest import Backtest, known_mean, span_of
 from chaoswf.forecasting.bands import Bands
 from chaoswf.forecasting.traits import lower_limit
 from chaoswf.models.radial import thinned
@@ -26,7 +26,7 @@ _PRIOR_ERRORS = 12
 # With this many independent errors, a band is half-way from symmetric to its observed skew.
 _ERRORS_FOR_SKEW = 40
 # Beyond what a backtest can show, tails fall off as Student's t with these degrees of freedom.
-_TAIL_FREEDOM = 4
+_TAIL_FREEDOM = 5
 
 
 class Intervals:
@@ -40,7 +40,7 @@ class Intervals:
         self._knots, self._log_sizes = _error_curve(test, np.spacing(np.nanmax(np.abs(x))))
         size = self._size(test.leads)
         signs = self._signs(x, test.origins, test.forecasts, test.spread, size)
-        span = test.origins[-1] - test.origins[0] + 1
+        span = span_of(test.origins)
         self._fits = []
         for log_lead in self._bands.log_centres:
             near = np.flatnonzero(np.abs(np.log(test.leads) - log_lead) <= np.log(2.1))
@@ -58,8 +58,11 @@ class Intervals:
         forecasts: Floats,
         spread: Floats | None,
         level: float,
-    ) -> tuple[Floats, Floats]:
-        """The lower and upper ends of central intervals around forecasts (origin, lead)."""
+    ) -> list[Floats]:
+        """The forecasts (origin, lead) and the ends of their central intervals.
+
+        None is left below the series' `lower_limit`.
+        """
         # After a gap, the forecast really starts from the last known value.
         size = self._size((origins - last_known(x)[origins])[:, None] + leads)
         signs = self._signs(x, origins, forecasts, spread, size)
@@ -71,7 +74,8 @@ class Intervals:
             down, up = fit.quantiles(level)
             below[:, used] += down * scale
             above[:, used] += up * scale
-        return np.minimum(np.maximum(forecasts - below, self._limit), forecasts), forecasts + above
+        forecasts = np.maximum(forecasts, self._limit)
+        return [forecasts, np.maximum(forecasts - below, self._limit), forecasts + above]
 
     def _size(self, leads: Integers) -> Floats:
         """The usual error. Past the backtest's reach it keeps its last rate of growth."""
@@ -125,7 +129,7 @@ class _BandFit:
     def quantiles(self, level: float) -> Floats:
         """How far z reaches below and above zero."""
         tail = (1 - level) / 2
-        shown = max(tail, min(0.05, 5 / self.independent))
+        shown = max(tail, min(0.05, 4 / self.independent))
         skewed = np.maximum(np.quantile(self.z, [shown, 1 - shown]) * [-1, 1], 0)
         even = np.quantile(np.abs(self.z), 1 - 2 * shown)
         trust = self.independent / (self.independent + _ERRORS_FOR_SKEW)

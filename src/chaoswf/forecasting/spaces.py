@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from chaoswf.arrays import Floats
 from chaoswf.forecasting.search import Ladder, Settings, Space
 from chaoswf.forecasting.traits import has_trend, is_peaked
@@ -65,6 +63,9 @@ def local_space(x: Floats, given: Settings) -> Space:
         "separate": _EITHER,
         "quadratic": Ladder((False, True), (False,)),
     }
+
+    # Names any given setting that is wrong, whatever the others may be.
+    Local(**{"m": 40, "tau": 1, "k": 10_000, "q": 0} | given)
 
     def build(chosen: Settings) -> Model | None:
         settings = chosen | given

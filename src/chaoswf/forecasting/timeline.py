@@ -77,7 +77,7 @@ class Timeline:
 
 
 def _index(x: Any) -> pd.Index | None:
-    """The times of a Series or DataArray. Labels that are neither dates nor rising are not times."""
+    """The times of a Series or DataArray. Other labels must be rising numbers to count."""
     if isinstance(x, xr.DataArray):
         index = x.indexes.get(x.dims[0])
     else:
@@ -98,7 +98,7 @@ def _frequency(index: pd.Index) -> Any:
     """The rule that rising dates follow, such as business days, if pandas knows one."""
     if not isinstance(index, pd.DatetimeIndex) or not index.is_monotonic_increasing:
         return None
-    return index.freq or index.inferred_freq
+    return index.freq or pd.DatetimeIndex(index, freq="infer").freq
 
 
 def _continued(index: pd.Index, frequency: Any, leads: Integers) -> pd.Index:

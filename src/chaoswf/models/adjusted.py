@@ -134,7 +134,9 @@ class Pattern:
 
     def at(self, times: Integers) -> Floats:
         distinct, places = np.unique(times, return_inverse=True)
-        return (_terms(distinct, self.line, self.period, self.harmonics) @ self.coefficients)[places]
+        return (_terms(distinct, self.line, self.period, self.harmonics) @ self.coefficients)[
+            places
+        ]
 
     def remove(self, record: Record) -> Record:
         return replace(record, x=record.x - self.at(np.arange(len(record.x))))

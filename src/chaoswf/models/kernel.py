@@ -100,7 +100,7 @@ class Kernel(Model):
         return basis, cho_solve((_factorise(basis(vectors), self.ridge), True), targets)
 
     def _solve_on_centres(self, vectors: Floats, targets: Floats) -> tuple[Basis, Floats]:
-        """Ridge regression on the basis made orthonormal, whose normal equations are well scaled."""
+        """Ridge regression on the basis made orthonormal, for well-scaled normal equations."""
         candidates = vectors[thinned(len(vectors), _CANDIDATES_PER_CENTRE * self.centres)]
         centres = candidates[spread_out(candidates, self.centres)]
         basis = Basis(centres, self.shape)

@@ -69,9 +69,9 @@ class Local(Model):
                 "points at this horizon, and more if there are gaps"
             )
         rule = Rule(**{field.name: getattr(self, field.name) for field in fields(Rule)})
-        low, high = float(np.nanmin(x)), float(np.nanmax(x))
-        limits = (2 * low - high, 2 * high - low)
-        return FittedLocal(self, Neighbourhoods(x, lags, times, rule), limits)
+        neighbourhoods = Neighbourhoods(x, lags, times, rule)
+        low, high = neighbourhoods.units.working(np.array([np.nanmin(x), np.nanmax(x)]))
+        return FittedLocal(self, neighbourhoods, (2 * low - high, 2 * high - low))
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,11 @@ class FittedLocal(Predictor):
     limits: tuple[float, float]
 
     def predict(self, record: Record, origins: Integers, leads: Integers) -> Floats:
-        rows = histories(record.x, origins, (self.model.m - 1) * self.model.tau + 1, self._step)
+        units, length = self.neighbourhoods.units, (self.model.m - 1) * self.model.tau + 1
+        rows = histories(units.working(record.x), origins, length, self._step)
         if self.model.strategy == "direct":
-            return self.neighbourhoods.ahead(rows, leads)
-        return iterate(self._step, rows, leads)
+            return units.centre + units.size * self.neighbourhoods.ahead(rows, leads)
+        return units.centre + units.size * iterate(self._step, rows, leads)
 
     def describe(self) -> str:
         shown = [

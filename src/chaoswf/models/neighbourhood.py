@@ -29,24 +29,24 @@ class Rule:
 
 
 class Neighbourhoods:
-    """Forecasts from the library `times` of the training series x."""
+    """Forecasts from the library `times` of the training series x, in its working `units`."""
 
     def __init__(self, x: Floats, lags: Integers, times: Integers, rule: Rule) -> None:
         self._lags, self._rule, self._size = lags, rule, len(times)
-        self._units = Units.of(x)
-        self._x = self._units.working(x)
-        self._threshold = RANK_TOLERANCE * float(np.nanmax(np.abs(x))) / self._units.size
+        self.units = Units.of(x)
+        self._x = self.units.working(x)
+        self._threshold = RANK_TOLERANCE * float(np.nanmax(np.abs(x))) / self.units.size
         self._ridge = rule.ridge * float(np.nanvar(self._x))
         self._scales = np.geomspace(1, rule.fade, len(lags))
         self._library = Library(self._x, lags, times, self._scales)
 
     def ahead(self, histories: Floats, leads: Integers) -> Floats:
         """Direct forecasts (history, lead), from histories whose latest value comes last."""
-        vectors, m = self._units.working(histories[:, -1 - self._lags]), len(self._lags)
+        vectors, m = histories[:, -1 - self._lags], len(self._lags)
         width = len(leads) + (m * m if self._rule.quadratic else m) + _FETCHED_PER_PASS[-1]
         rows = max(1, _ENTRIES_AT_ONCE // (self._rule.k * width))
         parts = [self._ahead(vectors[i : i + rows], leads) for i in range(0, len(vectors), rows)]
-        return self._units.centre + self._units.size * np.concatenate(parts)
+        return np.concatenate(parts)
 
     def _ahead(self, vectors: Floats, leads: Integers) -> Floats:
         times, distances = self._neighbours(vectors)
