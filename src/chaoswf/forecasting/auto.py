@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from chaoswf.arrays import Floats, Integers
+from chaoswf.arrays import Booleans, Floats, Integers
 from chaoswf.forecasting import combination
 from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan, span_of
 from chaoswf.forecasting.bands import Bands
@@ -45,8 +45,8 @@ class Auto(Model):
         plain = combination.weighted_mean(linear.tested, bands.at(linear.weights, checked))
         test = replace(linear.backtests[0], origins=origins + skipped, forecasts=plain)
         fitted = FittedAuto(
-            skipped, bands, plausible_range(record.x), lower_limit(record.x), linear,
-            nonlinear=None, share=np.zeros(len(bands.slices)), backtest=test,
+            skipped, bands, plausible_range(record.x), lower_limit(record.x), has_trend(record.x),
+            linear, nonlinear=None, share=np.zeros(len(bands.slices)), backtest=test,
         )  # fmt: skip
         if _worth_searching(record.x, test):
             fitted = self._add_nonlinear(fitted, record, leads)
@@ -119,6 +119,7 @@ class FittedAuto(Backtested):
     bands: Bands
     plausible: tuple[float, float]
     lower_limit: float
+    trending: bool
     linear: Family
     nonlinear: Family | None
     share: Floats
@@ -137,7 +138,8 @@ class FittedAuto(Backtested):
         if self.nonlinear is not None:
             members = self.nonlinear.predict(record, origins, leads)
             change, spread = self.nonlinear_change(members, forecasts, leads)
-            forecasts += self.bands.at(self.share, leads) * change
+            familiar = self._familiar(record.x, origins)[:, None]
+            forecasts += familiar * self.bands.at(self.share, leads) * change
         return np.maximum(forecasts, self.lower_limit), spread
 
     def nonlinear_change(
@@ -154,6 +156,11 @@ class FittedAuto(Backtested):
         members = members.clip(low + np.minimum(beyond, 0), high + np.maximum(beyond, 0))
         centre = combination.trimmed_mean(members, self.bands.at(self.nonlinear.weights, leads))
         return centre - linear, np.sqrt(np.abs(members - centre)).mean(axis=0) ** 2
+
+    def _familiar(self, x: Floats, origins: Integers) -> Booleans:
+        """Nonlinear models know nothing of a level far outside their training data."""
+        latest, (low, high) = x[last_known(x)[origins]], self.plausible
+        return self.trending | ((low <= latest) & (latest <= high))
 
     def describe(self) -> str:
         if self.nonlinear is None:

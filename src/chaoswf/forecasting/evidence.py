@@ -29,7 +29,7 @@ def evidence(predictor: Predictor, test: Backtest, record: Record, leads: Intege
         f"Model: {predictor.describe()}.",
         *(_choice(members, leads) if len(members) > 1 else []),
         _comparison(test, baselines),
-        _skill(skill, lost.any(), test.leads, leads),
+        _skill(skill, bool(lost.any()), test.leads, leads),
     ]
     errors = xr.Dataset(
         {

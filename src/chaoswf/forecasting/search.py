@@ -107,4 +107,4 @@ class Search:
         return settings
 
     def _pick(self, options: Sequence[Any]) -> Any:
-        return options[self._random.integers(len(options))]
+        return options[int(self._random.integers(len(options)))]

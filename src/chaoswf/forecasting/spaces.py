@@ -65,7 +65,8 @@ def local_space(x: Floats, given: Settings) -> Space:
     }
 
     # Names any given setting that is wrong, whatever the others may be.
-    Local(**{"m": 40, "tau": 1, "k": 10_000, "q": 0} | given)
+    roomy: Settings = {"m": 40, "tau": 1, "k": 10_000, "q": 0}
+    Local(**roomy | given)
 
     def build(chosen: Settings) -> Model | None:
         settings = chosen | given

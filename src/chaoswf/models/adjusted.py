@@ -167,7 +167,7 @@ def _fit_pattern(x: Floats, line: bool, period: float) -> Pattern:
     times = np.flatnonzero(~np.isnan(x))
     most = max(0, min(_MAX_HARMONICS, int(period / 2), len(times) // 4 - 1))
     terms, centre = _terms(times, line, period, most), x[times].mean()
-    triangle = np.linalg.qr(np.column_stack([terms, x[times] - centre]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.column_stack([terms, x[times] - centre]), mode="r"))
     best, least = np.zeros(1 + line), np.inf
     for size in range(1 + line, terms.shape[1] + 1, 2):
         # At an even period the last sine is zero at every sample, so the rank may fall short.

@@ -47,7 +47,7 @@ class AR(Model):
         if self.order is None:
             order = _order_by_aic(triangle, len(times), order)
         solution = np.linalg.solve(triangle[: order + 1, : order + 1], triangle[: order + 1, -1])
-        coefficients = _without_explosive_roots(solution[1:])
+        coefficients = _without_explosive_roots(solution[1:].astype(float))
         # The first row of the triangle holds the columns' means, up to a common factor.
         means = triangle[0] / triangle[0, 0]
         return FittedAR(centre, means[-1] - means[1 : order + 1] @ coefficients, coefficients)
@@ -87,7 +87,7 @@ def _largest_order(x: Floats) -> int:
     """The usual bound, lowered until gaps leave a fair share of the rows."""
     times = np.arange(len(x))
     runs = times - np.maximum.accumulate(np.where(np.isnan(x), times, -1))
-    known = np.count_nonzero(runs)
+    known = int(np.count_nonzero(runs))
     order = int(10 * np.log10(known))
     while order > 0 and np.count_nonzero(runs > order) < max(2 * order + 2, known // 4):
         order -= 1
@@ -105,7 +105,7 @@ def _lag_triangle(x: Floats, times: Integers, order: int) -> Floats:
     for start in range(0, len(times), _ROWS_AT_ONCE):
         rows = delay_vectors(x, times[start : start + _ROWS_AT_ONCE], lags)
         block = np.column_stack([np.ones(len(rows)), rows])
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     return triangle
 
 

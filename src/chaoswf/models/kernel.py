@@ -71,7 +71,7 @@ class Kernel(Model):
         if len(vectors) > self.centres:
             return super().rolling_forecasts(record, origins, leads)
         seen = times + self.stride <= origins[:, None]
-        _require_vectors(np.count_nonzero(seen[0]), self)
+        _require_vectors(int(seen[0].sum()), self)
         basis = Basis(vectors, self.shape)
         factor = _factorise(basis(vectors), self.ridge)
         innovations = _divide(factor, targets).T
