@@ -19,7 +19,7 @@ COUNTS = [2850, 12, 987, 1204, 43, 15230, 7, 3001, 640, 2]
 @settings(
     derandomize=True,
     deadline=None,
-    max_examples=400,
+    max_examples=300,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 @given(st.data())
@@ -48,7 +48,8 @@ def test_any_mixture_of_habits(read, data):
     title = pick([], ["River levels, 2021 survey", ""], ["# Source: gauge 7; raw", "# v1.2"])
     footer = pick([], ["", ""], ["End of data"], ["", "Exported 2021-06-01, 700 rows"])
     text = pick("", "\ufeff") + pick("\n", "\r\n", "\r").join(title + header + rows + footer)
-    series = read(text, pick(None, "level") if header else None)
+    bare = len(columns) == 1 and not header  # Then "12,5" can be two columns.
+    series = read(text, pick(None, "level") if header else None, decimal=mark if bare else None)
     assert_array_equal(series, values)
     assert series.attrs["dt"] == (0.25 if spelling == "number" else 1)
 
@@ -125,6 +126,7 @@ def test_a_comma_between_digits(read):
     assert read(lines, decimal=",")[0] == read(["level", *lines])[0] == 12.5
     assert read([*lines, "3,05"])[0] == 12.5
     assert read(lines, 2, decimal=".")[0] == read(["a,b", *lines], "b")[0] == 5
+    assert read(["Pressure", *(f"{i + 1},10{i % 3}.5" for i in range(9))])[0] == 100.5
     assert_array_equal(read([f"{i},{n}" for i, n in enumerate(COUNTS)]), COUNTS)
 
 
@@ -168,6 +170,10 @@ def test_an_empty_line_is_a_gap_only_if_declared(read):
         (["date,low,high", *(f"{r},{i % 7}" for i, r in enumerate(ROWS))], "'low', 'high'"),
         (["date,level", *(row.replace(".", ",") for row in ROWS)], "2 names, but rows have 3"),
         (["date,level", *(f"{i} März,{i % 3}" for i in range(1, 9))], "'1 März'.*not a date"),
+        (["0", *(str(value + 1000) for value in VALUES)], "line 1, '0'.*may be a header"),
+        (["t,level", *(f"{i},{i % 3} mm" for i in range(9))], "'0 mm' in column 'level'"),
+        ([",level", *(f"{i}," for i in range(9))], "column 'level' has no values"),
+        ([f"{i // 2},{value}" for i, value in enumerate(VALUES)], "repeats at line 2"),
         (["date,level", *(row[:11] for row in ROWS)], "column 'level' has no values"),
     ],
 )

@@ -5,7 +5,15 @@ import inspect
 import re
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+StudyFolder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
+Configfile = Annotated[
+    Path | None, Option(metavar="FILE", help="Its config, if not DIR/config/config.yaml.")
+]
 
 _RANGE = re.compile(r"(\d{1,12})(?:(?::|-|\.\.)(\d{1,12})(?::([1-9]\d*))?)?")
 _MAX_VALUES = 1_000_000

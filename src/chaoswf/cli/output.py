@@ -34,7 +34,7 @@ class Output:
     json: AsJson = False
 
     def __post_init__(self) -> None:
-        _require_target(self.path, "--output", (".csv", ".nc"))
+        _require_target(self.path, "-o", (".csv", ".nc"))
         _require_target(self.plot, "--plot", (".png", ".pdf", ".svg"))
 
     def keep_clear_of(self, source: Path) -> None:

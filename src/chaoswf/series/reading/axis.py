@@ -27,8 +27,10 @@ class Axis:
         ordered = values[self.rows]
         if self.resampled:
             return averaged(ordered, self.grid)
+        if len(ordered) == len(self.grid.times):
+            return np.array(ordered)
         series = np.full(len(self.grid.times), np.nan)
-        series[self.grid.positions if len(ordered) < len(series) else slice(None)] = ordered
+        series[self.grid.positions] = ordered
         return series
 
 
@@ -37,7 +39,7 @@ def row_axis(values: list[Floats], options: Options) -> Axis:
     if options.resample is not None:
         raise ValueError("`resample` needs a time column, and there is none; name it with `time`")
     rows = np.arange(len(values[0]))
-    return Axis(Grid(rows * (options.dt or 1), Step(options.dt or 1.0), rows), slice(None))
+    return Axis(Grid(rows * options.dt if options.dt else rows, Step(options.dt or 1.0), rows), slice(None))
 
 
 def time_axis(times: Times, values: list[Floats], table: Table, options: Options) -> Axis:
@@ -81,25 +83,32 @@ def _axis(
     times: np.ndarray, unit: str, values: list[Floats], table: Table, options: Options
 ) -> Axis:
     rows = _timed_rows(times, values, table)
-    notes = []
+    notes, timed = [], times[rows]
     if options.resample is not None:
-        rows = rows[np.argsort(times[rows], kind="stable")]
-    elif 2 * np.count_nonzero(times[1:] < times[:-1]) > np.count_nonzero(times[1:] != times[:-1]):
-        rows, notes = rows[::-1], ["newest row first"]
+        rows = np.arange(len(times))[rows][np.argsort(timed, kind="stable")]
+    elif _runs_backwards(timed):
+        rows, notes = np.arange(len(times))[rows][::-1], ["newest row first"]
 
     def place(index: int) -> str:
-        return table.place(int(rows[index]))
+        return table.place(int(np.arange(len(times))[rows][index]))
 
     if options.resample is None:
         return Axis(even_grid(times[rows], unit, place), rows, notes=notes)
     grid = resampling_grid(times[rows], unit, options.resample, place)
-    return Axis(grid, rows, resampled=True, notes=[f"averaged from {len(rows):,} rows"])
+    return Axis(grid, rows, resampled=True, notes=[f"averaged from {len(timed):,} rows"])
 
 
-def _timed_rows(times: np.ndarray, values: list[Floats], table: Table) -> Integers:
+def _runs_backwards(times: np.ndarray) -> bool:
+    steps = np.diff(times[:: max(1, len(times) // 1000)]).astype(float)
+    return bool(np.sign(steps).sum() < 0)
+
+
+def _timed_rows(times: np.ndarray, values: list[Floats], table: Table) -> Integers | slice:
     """The rows that have a time. One that has a value must."""
     timed = np.isfinite(times)
-    for column in [] if timed.all() else values:
+    if timed.all():
+        return slice(None)
+    for column in values:
         if (stray := ~timed & ~np.isnan(column)).any():
             raise ValueError(f"{table.place(int(stray.argmax()))} has a value but no time")
     return np.flatnonzero(timed)

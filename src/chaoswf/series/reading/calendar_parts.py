@@ -61,7 +61,7 @@ def hours_of(columns: list[Column], table: Table) -> tuple[list[Column], Floats]
 
 def dates_from_numbers(values: Floats, name: str, named_as_time: bool) -> np.ndarray | None:
     """Dates for a time column of numbers like 20240131, spreadsheet days or Unix seconds."""
-    low, high = np.nanmin(values), np.nanmax(values)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     spelling = _COMPACT.get(len(f"{low:.0f}"))
     if spelling and re.match("1[5-9]|2[01]", f"{low:.0f}") and (values % 1 == 0).all():
         text = values.astype(np.int64).astype(str)
@@ -71,7 +71,7 @@ def dates_from_numbers(values: Floats, name: str, named_as_time: bool) -> np.nda
                 return dates.to_numpy().astype("datetime64[us]")
     if re.search("date|stamp", name, re.IGNORECASE) and 10_000 < low <= high < 80_000:
         return _SPREADSHEET_EPOCH + durations(np.round(values * 86400, 2))
-    for per_second in (1, 1000) if named_as_time else ():
+    for per_second in (1, 1e3, 1e6, 1e9) if named_as_time else ():
         if 5e8 < low / per_second <= high / per_second < 4e9:
             return _UNIX_EPOCH + durations(values / per_second)
     return None
@@ -135,6 +135,8 @@ def _values(column: Column, part: str, table: Table) -> np.ndarray | None:
     if part == "month" and column.kind == "text":
         months = pd.Index(MONTHS).get_indexer([str(cell)[:3].lower() for cell in column.cells])
         return months + 1 if (months >= 0).all() else None
+    if column.cells.dtype.kind in "iuf" and not low <= column.cells[0] <= high:
+        return None
     try:
         values = to_numbers(column, table)
     except ValueError:
@@ -143,7 +145,7 @@ def _values(column: Column, part: str, table: Table) -> np.ndarray | None:
         return None
     # Unnamed, it must also behave as a part of a date: by counting up, nearly always.
     steps = np.diff(values)
-    if not column.name and min((steps < 0).mean(), (steps > 0).mean()) > 0.26:
+    if not column.name and (steps.size == 0 or min((steps < 0).mean(), (steps > 0).mean()) > 0.26):
         return None
     if not column.name and part == "year" and (np.abs(steps) > 1).mean() > 0.1:
         return None

@@ -36,8 +36,7 @@ def find_column(table: Table, wanted: str | int) -> Column:
 def only_value_column(table: Table, times: list[Column]) -> Column:
     """The one column of numbers that is not a time, a row number or a constant label."""
     others = [column for column in table.columns if column not in times]
-    numeric = [column for column in others if column.kind == "number"]
-    candidates = numeric
+    candidates = [column for column in others if column.kind == "number"]
     for is_unlikely in (_is_row_number, _is_constant, is_counter):
         if len(candidates) > 1:
             candidates = [column for column in candidates if not is_unlikely(column)] or candidates

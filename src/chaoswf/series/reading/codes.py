@@ -30,6 +30,10 @@ def with_gaps(values: Floats, codes: list[float]) -> Floats:
 
 def suspected_code(values: Floats) -> float | None:
     """A value that is plainly a code and no measurement, or None."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    inside = [code for code in _INSIDE if low < code < high and code in values]
+    if not (inside or _is_round(low) or _is_round(high)):  # Spares most series the sort.
+        return None
     ordered = np.sort(values)
     ordered = ordered[: np.searchsorted(ordered, np.nan)]
     firsts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
@@ -39,11 +43,15 @@ def suspected_code(values: Floats) -> float | None:
         for index, rest in ((depth, levels[depth + 1 :]), (-1 - depth, levels[: -1 - depth])):
             if _stands_apart(levels[index], counts[index], len(ordered), _without_codes(rest)):
                 return float(levels[index])
-    return next((code for code in _INSIDE if _piles_up(code, levels, counts)), None)
+    return next((code for code in inside if _piles_up(code, levels, counts)), None)
 
 
 def _is_fill(value: float) -> bool:
     return bool(_NINES.fullmatch(f"{value:.7g}")) or value in _FILLS or value == -999.25
+
+
+def _is_round(value: float) -> bool:
+    return value % 1 == 0 or _is_fill(value)
 
 
 def _without_codes(levels: Floats) -> Floats:
@@ -66,13 +74,13 @@ def _stands_apart(value: float, count: int, total: int, rest: Floats) -> bool:
     if value in _ORDINARY:
         return lone_negative or distance > 2 * (high - low)
     # Any other number must recur far from the rest, and too rarely to be a state such as "off".
-    return 3 <= count <= total / 10 and distance > 5 * (high - low)
+    return _is_round(value) and 3 <= count <= total / 10 and distance > 5 * (high - low)
 
 
 def _piles_up(code: float, levels: Floats, counts: np.ndarray) -> bool:
     """Whether the code occurs far more often than the values around it would by chance."""
     index = int(np.searchsorted(levels, code))
-    if index == len(levels) or levels[index] != code or len(levels) < 20:
+    if len(levels) < 20:
         return False
     near = np.setdiff1d(np.arange(len(levels))[max(0, index - 5) : index + 6], index)
     places = next((p for p in range(12) if (levels[near].round(p) == levels[near]).all()), 12)

@@ -32,8 +32,10 @@ _CELLS_TO_TRY = 200
 def date_readings(column: Column, table: Table, order: str | None) -> dict[str, np.ndarray]:
     """The column as datetime64, under each order of day and month that fits all of it."""
     if column.cells.dtype.kind == "M":
-        return {"": column.cells.astype("datetime64[us]")}
+        return {"": column.cells.astype("datetime64[us]", copy=False)}
     first = next(filter(None, map(_tidied, column.cells)), "")
+    if (stamp := DATE.fullmatch(first)) and stamp["zone"]:
+        table.notes.append("times in UTC")
     if not (match := _YEAR_LAST.match(first)):
         return {"": _parse(column, table, "")}
     orders = (

@@ -6,7 +6,9 @@ from itertools import pairwise
 from chaoswf.series.reading.cells import kind_of
 from chaoswf.series.reading.layout import COMMENT, Layout, is_blank
 from chaoswf.series.reading.separators import SPACES, split
-from chaoswf.series.reading.table import Column
+from chaoswf.series.reading.table import Column, Table
+from chaoswf.series.reading.options import Options
+from chaoswf.series.reading.misalignment import refuse_extra_numbers, refuse_split_numbers
 
 _ROWS_CONSIDERED = 4
 _UNIT = re.compile(
@@ -18,7 +20,15 @@ _UNIT = re.compile(
 _FORMAT = re.compile(r"\d+[sdn]")  # The row of widths and types in a USGS table.
 
 
-def name_columns(columns: list[Column], preamble: str, layout: Layout) -> list[Column]:
+def apply_header(table: Table, preamble: str, layout: Layout, options: Options) -> None:
+    """Name the table's columns, and check that its rows agree with the names."""
+    table.columns = _named(table.columns, preamble, layout)
+    if options.decimal != ".":
+        refuse_split_numbers(table, preamble, layout)
+    refuse_extra_numbers(table, layout)
+
+
+def _named(columns: list[Column], preamble: str, layout: Layout) -> list[Column]:
     """The columns, with the names and units that the lines above them give."""
     if not (rows := _header_rows(preamble, layout)):
         return columns
@@ -37,18 +47,6 @@ def name_columns(columns: list[Column], preamble: str, layout: Layout) -> list[C
         for column, name, unit, *others in zip(columns, names, units, *rows, strict=False)
     ]
     return named + columns[len(named) :]
-
-
-def refuse_split_numbers(preamble: str, layout: Layout) -> None:
-    """A header with too few names shows that commas inside numbers were taken for separators."""
-    line = preamble.removesuffix("\n").rpartition("\n")[2]
-    names = split(line, ",")
-    if layout.separator == "," and len(names) > 1 and not COMMENT.match(line):
-        if not _header_rows(preamble, layout) and layout.kinds[-2:] == ("number", "number"):
-            raise ValueError(
-                f"the header has {len(names)} names, but rows have {len(layout.kinds)} cells; if "
-                "numbers hold commas, separate columns with semicolons; if not, use `decimal=.`"
-            )
 
 
 def _header_rows(preamble: str, layout: Layout) -> list[list[str]]:

@@ -14,6 +14,8 @@ from chaoswf.series.reading.separators import LONE, SPACES, find_separator, spli
 _NOT_AN_ERROR = r"(?!N/A|NA\b|[A-Z/0]+[!?])"
 COMMENT = re.compile(rf'^[ \t]*(?:#{_NOT_AN_ERROR}|%|//).*|[ \t]#[ \t][^\n",;\t]*$', re.MULTILINE)
 
+_COMMENT_MARKS = (f"#{_NOT_AN_ERROR}", "%", "//")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|\+00:00)?)?")
 _SAMPLE_LINES = 120
 _LONGEST_PREAMBLE = 10_000
 _STARTS_WITH_VALUE = re.compile(r"[\s\"(]*[-+−–]?[.,]?\d")
@@ -27,7 +29,8 @@ class Layout:
     separator: str
     kinds: tuple[Kind, ...]  # Of each cell of a usual row.
     widest: int
-    marks: set[str]  # The decimal marks in evidence.
+    decimal: str | None  # The decimal mark, if it is known.
+    iso_dates: tuple[int, ...]  # The cells that pandas can read as dates while it parses.
 
     @property
     def used_width(self) -> int:
@@ -69,7 +72,9 @@ def find_layout(text: str, decimal: str | None, separator: str | None = None) ->
     if not set(kinds) - {"text", "empty"}:
         raise ValueError("it has no column of numbers")
     marks = shown_marks(cell for row in usual for cell in row)
-    return Layout(separator, kinds, max(widths), marks)
+    decimal = decimal or (marks.pop() if len(marks) == 1 else None)
+    iso_dates = tuple(i for i in range(width) if all(_ISO.fullmatch(row[i]) for row in usual))
+    return Layout(separator, kinds, max(widths), decimal, iso_dates)
 
 
 def data_span(text: str, layout: Layout) -> tuple[int, int]:
@@ -81,6 +86,18 @@ def data_span(text: str, layout: Layout) -> tuple[int, int]:
     while not layout.is_data(text[(begin := text.rfind("\n", 0, stop) + 1) : stop]):
         stop = begin - 1
     return start, stop
+
+
+def without_comments(text: str) -> str:
+    """The text with its comments blanked. Only lines with a mark are looked at, for speed."""
+    marks = (pattern for pattern in _COMMENT_MARKS if pattern[0] in text)
+    starts = {text.rfind("\n", 0, m.start()) + 1 for mark in marks for m in re.finditer(mark, text)}
+    pieces, done = [], 0
+    for start in sorted(starts):
+        end = len(text) if (end := text.find("\n", start)) < 0 else end
+        pieces += [text[done:start], COMMENT.sub("", text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]])
 
 
 def is_blank(line: str, separator: str) -> bool:
@@ -106,10 +123,12 @@ def _likely_data(text: str) -> list[str]:
 
 
 def _heading(text: str) -> str:
-    """The last line before one that starts with a value, leaving out comments."""
-    lines = (line for _, line in _forwards(text[:_LONGEST_PREAMBLE]) if not COMMENT.match(line))
-    above = takewhile(lambda line: not _STARTS_WITH_VALUE.match(line), lines)
-    return ["", *(line for line in above if kind_of(line) == "text")][-1]
+    """The line right above the first that starts with a value, leaving out comments."""
+    lines = (line for line in text[:_LONGEST_PREAMBLE].split("\n") if not COMMENT.match(line))
+    above = ["", *takewhile(lambda line: not _STARTS_WITH_VALUE.match(line), lines)]
+    named = [line for line in above if kind_of(line) == "text"]
+    # A line of several words that stands apart from the data is a title.
+    return named[-1] if named and (above[-1].strip() or " " not in named[-1].strip()) else ""
 
 
 def _is_pandas_header(cells: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """What a caller can say about a file, where the file does not say it."""
 
+import codecs
 import math
 from dataclasses import dataclass
 from numbers import Real
@@ -27,6 +28,10 @@ class Options:
                 raise ValueError(
                     f"`{name}` is {value!r}; expected {choices[0]!r} or {choices[1]!r}"
                 )
+        try:
+            codecs.lookup(self.encoding)
+        except LookupError:
+            raise ValueError(f"there is no encoding called {self.encoding!r}") from None
         if self.dt is not None and not (isinstance(self.dt, Real) and 0 < self.dt < math.inf):
             raise ValueError(f"`dt` must be a number above zero, not {self.dt!r}")
 

@@ -38,18 +38,22 @@ def even_grid(times: np.ndarray, unit: str, place: Place) -> Grid:
     if len(times) == 1:
         return Grid(times, Step(1.0, unit), np.zeros(1, dtype=np.int64))
     months = month_numbers(times) if is_dated(times) else None
-    if months is not None:
-        elapsed = (months - months[0]).astype(float)
-    else:
-        elapsed = (times - times[0]) / (np.timedelta64(1, "s") if is_dated(times) else 1)
 
     def step_of(size: float) -> Step:
         return date_step(size, months is not None) if is_dated(times) else Step(size, unit)
 
-    spacings = np.diff(elapsed)
-    _require_order(spacings, times, place)
-    if not (fit := _fit(elapsed, spacings)):
-        raise ValueError(_uneven(spacings, step_of, place))
+    # Microseconds are differenced as whole numbers, which is exact and much quicker.
+    ticks = months if months is not None else times.view(np.int64) if is_dated(times) else times
+    tick = 1e-6 if is_dated(times) and months is None else 1.0
+    spacings = np.diff(ticks)
+    shortest = spacings.min()
+    if shortest <= 0:
+        raise ValueError(_disorder(spacings, times, place))
+    if spacings.max() - shortest <= 1e-6 * shortest:
+        size = _tidy(tick * (ticks[-1] - ticks[0]) / len(spacings), 1e-9)
+        return Grid(times, step_of(size), np.arange(len(times)))
+    if not (fit := _fit(tick * (ticks - ticks[0]), tick * spacings)):
+        raise ValueError(_uneven(tick * spacings, step_of, place))
     size, positions = fit
     require_mostly_filled(times, positions, place)
     if positions[-1] + 1 == len(times):
@@ -70,12 +74,10 @@ def require_mostly_filled(times: np.ndarray, positions: Integers, place: Place) 
         )
 
 
-def _require_order(spacings: Floats, times: np.ndarray, place: Place) -> None:
-    if spacings.min() > 0:
-        return
+def _disorder(spacings: np.ndarray, times: np.ndarray, place: Place) -> str:
     row = int(np.argmax(spacings <= 0)) + 1
     fault = "repeats" if spacings[row - 1] == 0 else "is out of order"
-    raise ValueError(
+    return (
         f"the time {show_time(times[row])} {fault} at {place(row)}; use `resample` with a step to "
         "sort and average the rows, or `time=none` to take them as they come"
     )
@@ -83,17 +85,16 @@ def _require_order(spacings: Floats, times: np.ndarray, place: Place) -> None:
 
 def _fit(elapsed: Floats, spacings: Floats) -> tuple[float, Integers] | None:
     """The step, and each time in whole steps, if most spacings are one step and all are whole."""
-    if spacings.max() - spacings.min() <= 1e-6 * spacings[0]:
-        return _tidy(elapsed[-1] / len(spacings), 1e-9), np.arange(len(elapsed))
-    usual = np.quantile(spacings, 0.4, method="lower")
+    usual = np.quantile(spacings[:: max(1, len(spacings) // 9973)], 0.4, method="lower")
     size = spacings[np.abs(spacings / usual - 1) < 0.45].mean()
     counts = np.rint(spacings / size)
     if counts.min() < 1 or counts.sum() > 2**62:
         return None
     positions = np.concatenate([[0], np.cumsum(counts)])
-    size = np.polyfit(positions, elapsed, 1)[0]
+    centred = positions - positions.mean()
+    size = centred @ elapsed / (centred @ centred)
     scatter = np.ptp(elapsed - size * positions)
-    if scatter > max(2 * _TOLERANCE * size, 1.1 * _rounding(elapsed, size)):
+    if scatter > 2 * _TOLERANCE * size and scatter > 1.1 * _rounding(elapsed, size):
         return None
     return _tidy(size, max(1e-9, scatter / elapsed[-1])), positions.astype(np.int64)
 

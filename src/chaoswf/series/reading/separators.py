@@ -10,7 +10,8 @@ SPACES = " "
 # Stands in for the separator of a file with one column. It is ASCII's "unit separator".
 LONE = "\x1f"
 
-_TWO_WHOLE_NUMBERS = re.compile(r" *([-+]?\d+),(\d+) *")
+_MAX_WORDS_IN_NAME = 4
+_FIRST_FIELD = re.compile(r" *([-+]?\d{1,20}),")
 _PROVES_ONE_NUMBER = re.compile(r" *(?:-0,\d+|[-+]?\d+,0\d+|[-+]?\d+) *")
 
 
@@ -70,20 +71,28 @@ def _commas_are_in_numbers(lines: list[str], heading: str, decimal: str | None) 
     if sum(inside) < 0.9 * len(inside):
         return False
     if _most([len(line.split()) > 1 for line in lines]):
-        return not _most([_all_values(split(line, ",")) for line in lines])
+        names_joined = re.search(r"\S,\S", heading) and len(heading.split()) < len(lines[-1].split())
+        return not (names_joined or _most([_splits_cleanly_at_commas(line) for line in lines]))
     return decimal == "," or _is_one_column(lines, heading, decimal)
+
+
+def _splits_cleanly_at_commas(line: str) -> bool:
+    """In "0,5 500,2" the middle, "0 500", is no number with its thousands spaced."""
+    cells = split(line, ",")
+    return _all_values(cells) and not any(" " in c and kind_of(c) == "number" for c in cells)
 
 
 def _is_one_column(lines: list[str], heading: str, decimal: str | None) -> bool:
     """Lines like "12,5" are one number with a decimal comma, or two whole numbers."""
-    if any(_PROVES_ONE_NUMBER.fullmatch(line) for line in lines) and not decimal:
-        return not _first_counts_up(lines)
-    if "," in heading or _first_counts_up(lines):
+    if _first_counts_up(lines):
         return False
-    if decimal:  # It is a point, so any comma that is inside a number marks thousands.
-        return bool(heading) or any("," not in line for line in lines)
-    if heading or any("," not in line for line in lines):
+    proofs = sum(bool(_PROVES_ONE_NUMBER.fullmatch(line)) for line in lines)
+    if "," in heading:  # Two names, unless it is like "Level, m".
+        return not decimal and proofs > 1 + len(lines) // 20
+    if 0 < len(heading.split()) <= _MAX_WORDS_IN_NAME or any("," not in line for line in lines):
         return True
+    if decimal or proofs:
+        return not decimal
     raise ValueError(
         f"a line such as {lines[0].strip()!r} could be one number or two; "
         "use `decimal=,` if the comma is a decimal mark, and `decimal=.` if it separates columns"
@@ -91,5 +100,5 @@ def _is_one_column(lines: list[str], heading: str, decimal: str | None) -> bool:
 
 
 def _first_counts_up(lines: list[str]) -> bool:
-    firsts = [int(match[1]) for match in map(_TWO_WHOLE_NUMBERS.fullmatch, lines) if match]
+    firsts = [int(match[1]) for match in map(_FIRST_FIELD.match, lines) if match]
     return len(firsts) > 3 and all(a < b for a, b in pairwise(firsts))

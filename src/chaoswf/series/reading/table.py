@@ -38,7 +38,7 @@ class Table:
     """Columns, and what is needed to read them and to point at a row."""
 
     columns: list[Column]
-    rows: Integers | None = None  # The place of each row in the file, from 1.
+    rows: Integers | range | None = None  # The place of each row in the file, from 1.
     row_word: str = "row"
     decimal: str | None = None  # The decimal mark, where the file as a whole shows it.
     separator: str | None = None

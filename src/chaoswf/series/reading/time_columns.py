@@ -32,6 +32,7 @@ _UNITS = {
     for name in names.split()
 }
 _MIN_ROWS_TO_TELL = 5
+_ROWS_TO_JUDGE = 50_000
 
 
 @dataclass
@@ -54,7 +55,7 @@ def find_time_column(table: Table, free: list[Column]) -> Column | None:
         if column.kind == "text" and column.name.lower() in ("date", "time", "timestamp", "datetime"):
             return column
     numeric = [column for column in free if column.kind == "number"]
-    if sum(column.kind == "number" for column in table.columns) < 2:
+    if not numeric or sum(bool(c.name) or c.kind != "empty" for c in table.columns) < 2:
         return None
     for column in numeric:
         if _TIME_NAME.fullmatch(column.name):
@@ -65,7 +66,10 @@ def find_time_column(table: Table, free: list[Column]) -> Column | None:
         if _POSSIBLE_TIME_NAME.fullmatch(column.name) and _runs_one_way(column, table, 0.0):
             return column
     first = next(column for column in table.columns if column.kind == "number")
-    if first in numeric and _runs_one_way(first, table, 0.9):
+    if sum(column.kind == "number" for column in table.columns) < 2:
+        # Beside a column with no numbers, a row number must not pass for the series.
+        return first if first is table.columns[0] and is_counter(first) else None
+    if first in numeric and _runs_one_way(first, table, 0.3):
         return first
     return next((column for column in numeric if is_counter(column)), None)
 
@@ -105,7 +109,8 @@ def _runs_one_way(column: Column, table: Table, strictly: float) -> bool:
         values = to_numbers(column, table)
     except ValueError:
         return False
-    steps = np.diff(values[np.isfinite(values)])
+    first = values[:_ROWS_TO_JUDGE]
+    steps = np.diff(first[np.isfinite(first)])
     back, forward = sorted((np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)))
     enough = len(steps) >= (_MIN_ROWS_TO_TELL if strictly else 1)
     return enough and forward > strictly * len(steps) and back <= forward / 50

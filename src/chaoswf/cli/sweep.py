@@ -1,0 +1,164 @@
+"""`chaoswf sweep`."""
+
+import textwrap
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import chaoswf as cw
+from chaoswf.cli.formats import as_table
+from chaoswf.cli.options import number_list, with_shared_options
+from chaoswf.cli.output import Output
+from chaoswf.cli.source import Column, Source
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    import xarray as xr
+
+_BLOCKS = 10
+Numbers = list[str] | None
+
+
+def _axis(name: str, description: str) -> Any:
+    return Option(f"--{name}", metavar="LIST", help=description)
+
+
+@with_shared_options
+def sweep(
+    source: Source,
+    output: Output,
+    column: Column = None,
+    m: Annotated[Numbers, _axis("m", "Embedding dimensions.")] = None,
+    window: Annotated[Numbers, _axis("window", "Windows (m - 1) tau, in the place of m.")] = None,
+    tau: Annotated[Numbers, _axis("tau", "Delays, in samples.")] = None,
+    k: Annotated[Numbers, _axis("k", "Numbers of neighbours.")] = None,
+    q: Annotated[Numbers, _axis("q", "Principal components; 0 averages the neighbours.")] = None,
+    horizon: Annotated[int | None, Option(min=1, help="The largest horizon, in samples.")] = None,
+    test: Annotated[int | None, Option(min=3, help="Points at the end to predict.")] = None,
+    show: Annotated[Numbers, _axis("show", "The horizons to print.")] = None,
+    measures: Annotated[
+        list[str] | None, _axis("measures", "Also write mse, rmse, nmse, mae, mape or mpe.")
+    ] = None,
+    neighbours: Annotated[str, Option(metavar="HOW", help="exact or approximate.")] = "exact",
+    strategy: Annotated[str, Option(metavar="HOW", help="direct or iterated.")] = "direct",
+    threads: Annotated[int | None, Option(min=1, help="By default, every core.")] = None,
+) -> None:
+    """Score nearest-neighbour prediction over a grid of m, tau, k and q.
+
+    Prints the best cell at several horizons, beside persistence and a linear autoregression. An
+    axis that is left out is chosen from the diagnostics of the training part. A LIST is written
+    as 3, 2,4,8, 1:10 or 10:50:5.
+
+    \b
+    Example:
+      chaoswf sweep levels.csv --m 2:10 --tau 1,2,4 --horizon 20 --plot map.png
+    """
+    from chaoswf.report.best import best_by_horizon
+    from chaoswf.series.checks import require_variation
+    from chaoswf.series.holding_out import default_split
+    from chaoswf.sweeps.cells import check_split
+
+    given = {"m": m, "window": window, "tau": tau, "k": k, "q": q}
+    axes = {name: number_list(texts, name) for name, texts in given.items() if texts}
+    shown = number_list(show, "show")
+    series = source.read(column)
+    x = series.to_numpy()
+    require_variation(x, "the series")
+    test, horizon = default_split(x, test, horizon or (max(shown) if shown else None))
+    check_split(len(x), test, horizon)
+    if shown and not 1 <= min(shown) <= max(shown) <= horizon:
+        raise ValueError(f"--show must lie between 1 and the horizon, {horizon}")
+    grid = _completed(axes, x[:-test])
+    cube = cw.sweep(
+        x,
+        **grid,
+        horizon=horizon,
+        test=test,
+        measures=",".join(measures).split(",") if measures else (),
+        blocks=min(_BLOCKS, test - horizon),
+        baselines=True,
+        neighbours=neighbours,
+        strategy=strategy,
+        threads=threads,
+    )
+    best = best_by_horizon([cube], shown)
+    settings = {"read": series.summary, "grid": grid, "test": test, "horizon": horizon}
+    output.deliver(
+        text=_text(grid, cube, best),
+        record={**settings, "split": best.attrs["split"], "best": best},
+        dataset=cube.assign_attrs(read=series.summary, dt=series.attrs["dt"], dt_unit=series.dt_unit),
+        table=lambda: _long_table(cube),
+        figure=lambda: cw.plot.sweep_overview(cube),
+    )
+
+
+def _completed(axes: dict[str, Any], training: "np.ndarray") -> dict[str, Any]:
+    """The axes that were given, and suggestions for the others."""
+    from chaoswf.diagnostics.suggestion import suggest_grid
+
+    names = ["window" if "window" in axes else "m", "tau", "k", "q"]
+    if "m" in axes and "window" in axes:
+        raise ValueError("give either --m or --window")
+    suggested = {} if axes.keys() == set(names) else suggest_grid(training)
+    if "window" in axes and "tau" not in axes:  # A delay must divide its window.
+        suggested["tau"] = sorted(
+            {_divisor(window, tau) for window in axes["window"] for tau in suggested["tau"]}
+        )
+    return {name: axes.get(name) or suggested[name] for name in names}
+
+
+def _divisor(window: int, at_most: int) -> int:
+    return next(tau for tau in range(at_most, 0, -1) if window % tau == 0)
+
+
+def _text(grid: dict[str, list[int]], cube: "xr.Dataset", best: "pd.DataFrame") -> str:
+    axes = "; ".join(f"{name} = {_compact(values)}" for name, values in grid.items())
+    rows = [
+        (
+            *row[["horizon", "m", "tau", "window", "k", "q"]].astype(int).tolist(),
+            row.nrmse,
+            f"{row.low:.3g} to {row.high:.3g}" if row.low <= row.high else "-",
+            row.persistence,
+            row.ar,
+        )
+        for _, row in best.iterrows()
+    ]
+    header = ("horizon", "m", "tau", "window", "k", "q", "NRMSE", "95 % interval", "persistence", "AR")
+    notes = [best.attrs["split"], _against_baselines(best)]
+    if reasons := [reason for reason in cube.reason.values.flat if reason]:
+        notes.append(f"{len(reasons):,} cells cannot be scored; in the first, {reasons[0]}.")
+    return "\n".join(
+        [
+            textwrap.fill(f"{axes}; predicting the last {cube.attrs['test']:,} points", 100),
+            "",
+            as_table(header, rows, digits=3),
+            "",
+            *(textwrap.fill(note, 100) for note in notes),
+        ]
+    )
+
+
+def _against_baselines(best: "pd.DataFrame") -> str:
+    """A low error alone is no success: a random walk has one."""
+    rivals = best[["persistence", "ar"]].assign(mean=1.0).min(axis=1)
+    ahead = best.horizon[best.high < rivals].tolist()
+    if not ahead:
+        return "At none of these horizons does it clearly beat persistence, AR and the mean (1)."
+    where = "all of these horizons" if len(ahead) == len(best) else f"horizon {_compact(ahead)}"
+    return f"It clearly beats persistence, AR and the mean (1) at {where}."
+
+
+def _compact(values: list[int]) -> str:
+    if len(values) > 3 and values == list(range(values[0], values[0] + len(values))):
+        return f"{values[0]}:{values[-1]}"
+    return ",".join(map(str, values))
+
+
+def _long_table(cube: "xr.Dataset") -> "pd.DataFrame":
+    """A row for each cell and horizon, scored on the whole test part."""
+    baselines = cube.baseline_nrmse.to_dataset("baseline")
+    flat = cube.drop_dims(["block", "baseline"]).assign(baselines)
+    table = flat.to_dataframe(dim_order=flat.nrmse.dims).reset_index()
+    first = ["m", "tau", "window", "k", "q", "horizon"]
+    return table[[*first, *table.columns.drop([*first, "reason"]), "reason"]].astype({"m": "Int64"})

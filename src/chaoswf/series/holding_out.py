@@ -1,0 +1,23 @@
+"""How much of a measured series to predict, and how far ahead, when nobody has said."""
+
+import numpy as np
+
+from chaoswf.arrays import Floats
+
+_MOST_ORIGINS, _LONGEST_HORIZON, _FEWEST_POINTS = 5000, 50, 100
+
+
+def default_split(x: Floats, test: int | None = None, horizon: int | None = None) -> tuple[int, int]:
+    """`test` and `horizon`, with whichever is None chosen: a quarter of `x`, and a tenth of that."""
+    if test is None:
+        present = np.flatnonzero(~np.isnan(x))
+        if len(present) < _FEWEST_POINTS:
+            raise ValueError(
+                f"the series has {len(present)} values; at least {_FEWEST_POINTS} are needed"
+            )
+        # Counted in values, so that a gap at the end cannot swallow the test part.
+        origins = min(len(present) // 4, max(_MOST_ORIGINS, 10 * (horizon or 0)))
+        test = len(x) - int(present[-origins])
+    if horizon is None:
+        horizon = min(max(np.count_nonzero(~np.isnan(x[-test:])) // 10, 2), _LONGEST_HORIZON)
+    return test, int(horizon)
