@@ -18,8 +18,7 @@ ROWS = {
     "date,x": [f"{t:%Y-%m-%dT%H:%MZ},{x}" for t, x in zip(TIMES, VALUES, strict=True)],
     "site,x": [f"north,{x}" for x in VALUES],
     "date;x": [
-        f"{t:%d/%m/%Y %H:%M};{x}".replace(".", ",")
-        for t, x in zip(TIMES, VALUES, strict=True)
+        f"{t:%d/%m/%Y %H:%M};{x}".replace(".", ",") for t, x in zip(TIMES, VALUES, strict=True)
     ],
 }
 ODDITIES = [

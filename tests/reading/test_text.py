@@ -113,7 +113,7 @@ def test_thousands_follow_the_decimal_mark_of_the_file(read, row, group):
 @pytest.mark.parametrize(("mark", "other"), [".,", ",."])
 def test_marks_that_could_be_either_are_asked_about(read, mark, other):
     lines = [f"{i};" + f"{n:,}".replace(",", mark) for i, n in enumerate(COUNTS)]
-    with pytest.raises(ValueError, match="decimals or thousands.*decimal"):
+    with pytest.raises(ValueError, match=r"decimals or thousands.*decimal"):
         read(lines)
     assert_array_equal(read(lines, decimal=other), COUNTS)
     assert read(lines, decimal=mark)[0] == 2.85
@@ -162,11 +162,14 @@ def test_an_empty_line_is_a_gap_only_if_declared(read):
         (["date,level", *ROWS, "2021-04-14,inf"], "infinite at line 42"),
         (["date,level", *ROWS[:9], ",3", *ROWS[10:]], "line 11 has a value but no time"),
         (["date,level", *ROWS, "2021-04-14,1,234.5"], "line 42 has more values"),
-        (["date;level", *(r.replace(",", ";") for r in ROWS), "2021-04-14;1;5"], "line 42 has more"),
+        (
+            ["date;level", *(r.replace(",", ";") for r in ROWS), "2021-04-14;1;5"],
+            "line 42 has more",
+        ),
         (["# from the gauge", *LONE[:9], "", "1.2.3x", *LONE[9:]], "'1.2.3x' in column 1, line 12"),
         ([*LONE[:9], "1,5", *LONE[9:]], "'1,5'.*if the decimal mark is '.'"),
         ([f"{i} {i % 3}.5 {'' if i == 4 else 0.5}" for i in range(9)], "line 5 has too few"),
-        ([f'{r},{chr(34) * (i in (3, 8))}x' for i, r in enumerate(ROWS)], "quotation mark"),
+        ([f"{r},{chr(34) * (i in (3, 8))}x" for i, r in enumerate(ROWS)], "quotation mark"),
         (["date,low,high", *(f"{r},{i % 7}" for i, r in enumerate(ROWS))], "'low', 'high'"),
         (["date,level", *(row.replace(".", ",") for row in ROWS)], "2 names, but rows have 3"),
         (["date,level", *(f"{i} März,{i % 3}" for i in range(1, 9))], "'1 März'.*not a date"),
@@ -194,7 +197,7 @@ def test_choosing_a_column(read):
 def test_another_encoding_has_to_be_named(tmp_path, encoding):
     path = tmp_path / "series.txt"
     path.write_text("\n".join(["date,°C", *ROWS]), encoding=encoding)
-    with pytest.raises(ValueError, match="not utf-8 text.*encoding"):
+    with pytest.raises(ValueError, match=r"not utf-8 text.*encoding"):
         cw.read_series(path)
     assert_array_equal(cw.read_series(path, "°C", encoding=encoding), VALUES)
 

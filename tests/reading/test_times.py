@@ -108,13 +108,15 @@ def test_a_clock_runs_past_midnight(read):
 
 def test_day_or_month_first_is_asked_when_both_are_even(read):
     written = lines(f"{day:02}/03/2021" for day in range(1, 13))
-    with pytest.raises(ValueError, match="2021-03-01 or 2021-01-03.*dates=day-first"):
+    with pytest.raises(ValueError, match=r"2021-03-01 or 2021-01-03.*dates=day-first"):
         read(written)
     assert read(written, dates="day-first").dt_unit == "day"
     assert read(written, dates="month-first").dt_unit == "month"
 
 
-@pytest.mark.parametrize(("dt", "places"), [(0.01, 2), (1 / 3, 3), (1 / 256, 3), (1e-9, 12), (5, 0)])
+@pytest.mark.parametrize(
+    ("dt", "places"), [(0.01, 2), (1 / 3, 3), (1 / 256, 3), (1e-9, 12), (5, 0)]
+)
 def test_rounded_times_and_a_long_gap(read, dt, places):
     written = lines(f"{i * dt:.{places}f}" for i in range(2000))
     series = read(written[:500] + written[1100:])
@@ -162,7 +164,7 @@ def test_faulty_times_are_named(read, times, message):
 
 
 def test_a_temperature_called_t_is_not_the_time(read):
-    with pytest.raises(ValueError, match="several columns.*'T', 'x'"):
+    with pytest.raises(ValueError, match=r"several columns.*'T', 'x'"):
         read(lines(VALUES[::-1], "T,x"))
 
 
@@ -178,7 +180,9 @@ def test_a_given_step_replaces_the_files_but_keeps_its_gaps(read):
     assert_allclose(following_times(series, 2), [0.08, 0.09])
 
 
-@pytest.mark.parametrize("header", ["1990 1994", "Year Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"])
+@pytest.mark.parametrize(
+    "header", ["1990 1994", "Year Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"]
+)
 def test_a_year_a_row(read, header):
     rows = [" ".join(map(str, [1990 + i, *VALUES[12 * i : 12 * i + 12]])) for i in range(5)]
     series = read([header, *rows, "-99.9", "From gauge 7"])

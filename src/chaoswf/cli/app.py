@@ -7,7 +7,13 @@ from typing import Annotated
 
 import typer
 
+from chaoswf.cli.diagnose import diagnose
+from chaoswf.cli.example import example
 from chaoswf.cli.forecast import forecast
+from chaoswf.cli.init import init
+from chaoswf.cli.prune import prune
+from chaoswf.cli.status import status
+from chaoswf.cli.sweep import sweep
 from chaoswf.version import __version__
 
 # Plain help: rich would take longer to import than all the rest.
@@ -16,7 +22,13 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.command()(diagnose)
+app.command()(sweep)
 app.command()(forecast)
+app.command()(init)
+app.command()(status)
+app.command()(prune)
+app.command()(example)
 
 
 def _show_version(asked: bool) -> None:

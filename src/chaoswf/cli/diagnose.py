@@ -40,7 +40,7 @@ def diagnose(
     surrogates: Annotated[int, Option(help="How many surrogates to test against.")] = 19,
     seed: Annotated[int, Option(help="The seed of the surrogates.")] = 0,
 ) -> None:
-    """Estimate delay, dimension and Lyapunov exponent, and test for chaos.
+    """Estimate delay, dimensions and exponent; test for chaos.
 
     A CSV file gets the estimates, and a NetCDF file also the curves behind them.
 
@@ -50,10 +50,20 @@ def diagnose(
     """
     series = source.read(column)
     found = cw.diagnose(
-        series, series.attrs["dt"], tau=tau, m=m, theiler=theiler, correlation_range=correlation_range, box_range=box_range, lyapunov_range=lyapunov_range, surrogates=surrogates, seed=seed, time_unit=series.dt_unit
+        series,
+        series.attrs["dt"],
+        tau=tau,
+        m=m,
+        theiler=theiler,
+        correlation_range=correlation_range,
+        box_range=box_range,
+        lyapunov_range=lyapunov_range,
+        surrogates=surrogates,
+        seed=seed,
+        time_unit=series.dt_unit,
     )
     estimates = _estimates(found)
-    scalars = {name: found[name].item() for name in found if found[name].ndim == 0}
+    scalars = {str(name): found[name].item() for name in found if found[name].ndim == 0}
     output.deliver(
         text=_text(estimates, found),
         record={"read": series.summary, "dt": series.attrs["dt"], **scalars},
@@ -88,10 +98,16 @@ def _with_choices(estimates: "pd.DataFrame", found: "xr.Dataset") -> "pd.DataFra
 
 def _text(estimates: "pd.DataFrame", found: "xr.Dataset") -> str:
     rows = [
-        (row.name, row.value, _spread(row.uncertainty), "" if row.reason else row.units, ESTIMATES[row.name][0])
+        (
+            row.name,
+            row.value,
+            _spread(row.uncertainty),
+            "" if row.reason else row.units,
+            ESTIMATES[row.name][0],
+        )
         for row in estimates.itertuples()
     ]
-    notes = [f"No {row.name}: {row.reason}" for row in estimates.itertuples() if row.reason]
+    notes = [f"{row.name}: {row.reason}" for row in estimates.itertuples() if row.reason]
     notes.append(f"Embedded with m = {found.m_used.item()} and tau = {found.tau_used.item()}.")
     notes.append(f"Chaotic: {found.chaotic.item()}. {found.chaotic_reason.item()}")
     wrapped = [textwrap.fill(note, 100, subsequent_indent="  ") for note in notes]

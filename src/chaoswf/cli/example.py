@@ -19,7 +19,7 @@ def example(
         "levels.csv"
     ),
 ) -> None:
-    """Write a small simulated series to try the other commands on.
+    """Write a small simulated series to try things on.
 
     \b
     Example:

@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -23,7 +23,7 @@ def init(
     column: Column = None,
     json: AsJson = False,
 ) -> None:
-    """Write a study folder, in which `snakemake` runs the workflow.
+    """Write a study folder for snakemake to run.
 
     Without --data it holds the default study, of simulated systems. Nothing is overwritten.
 
@@ -31,6 +31,7 @@ def init(
     Example:
       chaoswf init study --data levels.csv && cd study && snakemake --cores all
     """
+    from chaoswf.series.reading.options import number_or_word
     from chaoswf.study.scaffold import create_study
 
     options = reading.given() | ({"column": column} if column else {})
@@ -38,7 +39,12 @@ def init(
         raise ValueError(f"--{next(iter(options))} describes a file, so it needs --data")
     if data:
         Source(file=data, **reading.given()).read(column)  # Says what is understood.
+    if "missing" in options:  # So that the config says -999, and not '-999'.
+        options["missing"] = [number_or_word(code) for code in options["missing"]]
     config = create_study(directory, {"file": data, **options} if data else None)
     command = f"cd {shlex.quote(str(directory))} && snakemake --cores all"
-    text = f"Wrote {config}. Edit it if you wish, then run\n\n  {command}\n\nand open reports/index.html."
+    text = (
+        f"Wrote {config}. Edit it if you wish, then run\n\n"
+        f"  {command}\n\nand open reports/index.html."
+    )
     typer.echo(as_json({"config": config, "command": command}) if json else text)

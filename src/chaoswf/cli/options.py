@@ -22,7 +22,9 @@ _MAX_VALUES = 1_000_000
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass, such as `Source`, whose fields become its options."""
     parameters = inspect.signature(command).parameters.values()
-    groups = {p.name: p.annotation for p in parameters if dataclasses.is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        p.name: p.annotation for p in parameters if dataclasses.is_dataclass(p.annotation)
+    }
 
     @wraps(command)
     def gathered(**given: Any) -> None:

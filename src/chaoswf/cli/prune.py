@@ -17,7 +17,7 @@ def prune(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Delete without asking.")] = False,
     json: AsJson = False,
 ) -> None:
-    """Delete the stored cells that a study's config no longer uses.
+    """Delete stored cells that a study no longer uses.
 
     Says what would go, and asks first. With no terminal to ask on, it deletes only with --yes.
 

@@ -1,5 +1,6 @@
 """`chaoswf status`."""
 
+import math
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from chaoswf.cli.output import AsJson
 def status(
     directory: StudyFolder = Path(), configfile: Configfile = None, json: AsJson = False
 ) -> None:
-    """Count the cells of a study that are done, and those that are left.
+    """Count a study's cells that are done, and those left.
 
     A cell counts once for each realisation. This is safe while the study runs.
 
@@ -26,10 +27,18 @@ def status(
 
     sweeps = survey(load_study(directory, configfile), directory)
     rows = [
-        (sweep.sweep, sweep.done, *(("?", "?") if sweep.total is None else (sweep.total - sweep.done, sweep.total)))
+        (
+            sweep.sweep,
+            sweep.done,
+            *(
+                (math.nan, math.nan)
+                if sweep.total is None
+                else (sweep.total - sweep.done, sweep.total)
+            ),
+        )
         for sweep in sweeps
     ]
     text = as_table(("sweep", "done", "left", "total"), rows)
     if any(sweep.total is None for sweep in sweeps):
-        text += "\n\n?: the diagnostics have yet to choose this sweep's grid."
+        text += "\n\nA sweep that leaves out an axis has no total until its diagnostics have run."
     typer.echo(as_json([asdict(sweep) for sweep in sweeps]) if json else text)

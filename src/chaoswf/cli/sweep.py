@@ -34,17 +34,23 @@ def sweep(
     tau: Annotated[Numbers, _axis("tau", "Delays, in samples.")] = None,
     k: Annotated[Numbers, _axis("k", "Numbers of neighbours.")] = None,
     q: Annotated[Numbers, _axis("q", "Principal components; 0 averages the neighbours.")] = None,
-    horizon: Annotated[int | None, Option(min=1, help="The largest horizon, in samples.")] = None,
-    test: Annotated[int | None, Option(min=3, help="Points at the end to predict.")] = None,
+    horizon: Annotated[
+        int | None, Option(metavar="N", min=1, help="The largest horizon, in samples.")
+    ] = None,
+    test: Annotated[
+        int | None, Option(metavar="N", min=3, help="Points at the end to predict.")
+    ] = None,
     show: Annotated[Numbers, _axis("show", "The horizons to print.")] = None,
     measures: Annotated[
         list[str] | None, _axis("measures", "Also write mse, rmse, nmse, mae, mape or mpe.")
     ] = None,
     neighbours: Annotated[str, Option(metavar="HOW", help="exact or approximate.")] = "exact",
     strategy: Annotated[str, Option(metavar="HOW", help="direct or iterated.")] = "direct",
-    threads: Annotated[int | None, Option(min=1, help="By default, every core.")] = None,
+    threads: Annotated[
+        int | None, Option(metavar="N", min=1, help="By default, every core.")
+    ] = None,
 ) -> None:
-    """Score nearest-neighbour prediction over a grid of m, tau, k and q.
+    """Score local prediction over a grid of m, tau, k and q.
 
     Prints the best cell at several horizons, beside persistence and a linear autoregression. An
     axis that is left out is chosen from the diagnostics of the training part. A LIST is written
@@ -87,7 +93,9 @@ def sweep(
     output.deliver(
         text=_text(grid, cube, best),
         record={**settings, "split": best.attrs["split"], "best": best},
-        dataset=cube.assign_attrs(read=series.summary, dt=series.attrs["dt"], dt_unit=series.dt_unit),
+        dataset=cube.assign_attrs(
+            read=series.summary, dt=series.attrs["dt"], dt_unit=series.dt_unit
+        ),
         table=lambda: _long_table(cube),
         figure=lambda: cw.plot.sweep_overview(cube),
     )
@@ -124,10 +132,23 @@ def _text(grid: dict[str, list[int]], cube: "xr.Dataset", best: "pd.DataFrame") 
         )
         for _, row in best.iterrows()
     ]
-    header = ("horizon", "m", "tau", "window", "k", "q", "NRMSE", "95 % interval", "persistence", "AR")
+    header = (
+        "horizon",
+        "m",
+        "tau",
+        "window",
+        "k",
+        "q",
+        "NRMSE",
+        "95 % interval",
+        "persistence",
+        "AR",
+    )
     notes = [best.attrs["split"], _against_baselines(best)]
     if reasons := [reason for reason in cube.reason.values.flat if reason]:
-        notes.append(f"{len(reasons):,} cells cannot be scored; in the first, {reasons[0]}.")
+        notes.append(
+            f"Of the grid's cells, {len(reasons):,} had to be left out; in the first, {reasons[0]}."
+        )
     return "\n".join(
         [
             textwrap.fill(f"{axes}; predicting the last {cube.attrs['test']:,} points", 100),

@@ -7,8 +7,10 @@ from chaoswf.arrays import Floats
 _MOST_ORIGINS, _LONGEST_HORIZON, _FEWEST_POINTS = 5000, 50, 100
 
 
-def default_split(x: Floats, test: int | None = None, horizon: int | None = None) -> tuple[int, int]:
-    """`test` and `horizon`, with whichever is None chosen: a quarter of `x`, and a tenth of that."""
+def default_split(
+    x: Floats, test: int | None = None, horizon: int | None = None
+) -> tuple[int, int]:
+    """`test` and `horizon`; where None, a quarter of `x` and a tenth of that, within limits."""
     if test is None:
         present = np.flatnonzero(~np.isnan(x))
         if len(present) < _FEWEST_POINTS:
@@ -19,5 +21,5 @@ def default_split(x: Floats, test: int | None = None, horizon: int | None = None
         origins = min(len(present) // 4, max(_MOST_ORIGINS, 10 * (horizon or 0)))
         test = len(x) - int(present[-origins])
     if horizon is None:
-        horizon = min(max(np.count_nonzero(~np.isnan(x[-test:])) // 10, 2), _LONGEST_HORIZON)
-    return test, int(horizon)
+        horizon = min(max(int(np.count_nonzero(~np.isnan(x[-test:]))) // 10, 2), _LONGEST_HORIZON)
+    return test, horizon

@@ -39,7 +39,9 @@ def row_axis(values: list[Floats], options: Options) -> Axis:
     if options.resample is not None:
         raise ValueError("`resample` needs a time column, and there is none; name it with `time`")
     rows = np.arange(len(values[0]))
-    return Axis(Grid(rows * options.dt if options.dt else rows, Step(options.dt or 1.0), rows), slice(None))
+    return Axis(
+        Grid(rows * options.dt if options.dt else rows, Step(options.dt or 1.0), rows), slice(None)
+    )
 
 
 def time_axis(times: Times, values: list[Floats], table: Table, options: Options) -> Axis:

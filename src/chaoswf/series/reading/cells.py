@@ -50,7 +50,8 @@ _DAY = "|".join(
     )
 )
 DATE = re.compile(
-    rf"(?:{WEEKDAY})?(?P<day>{_DAY})(?:(?P<joint>,? +|[t_])(?P<clock>{CLOCK.pattern}))?", re.IGNORECASE
+    rf"(?:{WEEKDAY})?(?P<day>{_DAY})(?:(?P<joint>,? +|[t_])(?P<clock>{CLOCK.pattern}))?",
+    re.IGNORECASE,
 )
 
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from chaoswf.series.reading.cells import kind_of
 from chaoswf.series.reading.layout import COMMENT, Layout, is_blank
+from chaoswf.series.reading.misalignment import refuse_extra_numbers, refuse_split_numbers
+from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.separators import SPACES, split
 from chaoswf.series.reading.table import Column, Table
-from chaoswf.series.reading.options import Options
-from chaoswf.series.reading.misalignment import refuse_extra_numbers, refuse_split_numbers
 
 _ROWS_CONSIDERED = 4
 _UNIT = re.compile(

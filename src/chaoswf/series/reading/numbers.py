@@ -21,7 +21,7 @@ _WELL_FORMED = {
 
 def shown_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove. "0,5" and "1.234,5" prove one; "1,234" does not."""
-    marks = set()
+    marks: set[str] = set()
     for digits in _digits(cells):
         if not _EITHER_WAY.fullmatch(digits):
             fitting = [mark for mark in ".," if _WELL_FORMED[mark].fullmatch(digits)]

@@ -55,10 +55,11 @@ class Options:
         if self.missing is None:
             return []
         codes = [self.missing] if isinstance(self.missing, str | Real) else self.missing
-        return [_number_or_word(code) for code in codes]
+        return [number_or_word(code) for code in codes]
 
 
-def _number_or_word(code: Any) -> float | str:
+def number_or_word(code: Any) -> float | str:
+    """A missing-value code as a number if it is one, however it was typed."""
     try:
         return float(code.replace(",", ".") if isinstance(code, str) else code)
     except (TypeError, ValueError):

@@ -82,7 +82,7 @@ def _blank_rows(
             blank.append(row)
         elif can_shift and len(split(line, SPACES)) < layout.used_width:
             raise ValueError(
-                f"{table.place(row)} has too few values, and spaces do not show which is "
+                f"{table.place(int(row))} has too few values, and spaces do not show which is "
                 "missing; write NaN in its place"
             )
     return np.array(blank, dtype=np.int64)

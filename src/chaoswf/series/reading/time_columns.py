@@ -52,7 +52,12 @@ def find_time_column(table: Table, free: list[Column]) -> Column | None:
         if found := [column for column in free if column.kind == kind]:
             return found[0]
     for column in free:  # Dates in a spelling that is not known must not pass for a label.
-        if column.kind == "text" and column.name.lower() in ("date", "time", "timestamp", "datetime"):
+        if column.kind == "text" and column.name.lower() in (
+            "date",
+            "time",
+            "timestamp",
+            "datetime",
+        ):
             return column
     numeric = [column for column in free if column.kind == "number"]
     if not numeric or sum(bool(c.name) or c.kind != "empty" for c in table.columns) < 2:
@@ -113,7 +118,7 @@ def _runs_one_way(column: Column, table: Table, strictly: float) -> bool:
     steps = np.diff(first[np.isfinite(first)])
     back, forward = sorted((np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)))
     enough = len(steps) >= (_MIN_ROWS_TO_TELL if strictly else 1)
-    return enough and forward > strictly * len(steps) and back <= forward / 50
+    return bool(enough and forward > strictly * len(steps) and back <= forward / 50)
 
 
 def _with_time_of_day(times: Times, table: Table, free: list[Column]) -> Times:
