@@ -188,3 +188,29 @@ def test_overviews_of_a_real_sweep_and_diagnosis():
     assert diagnosis.axes[0].get_ylabel() == x.name
     for figure in (sweep, diagnosis):
         figure.savefig(io.BytesIO(), dpi=30)
+
+
+SCANT = {
+    "short": np.sin(np.arange(50.0) ** 2),
+    "ramp": np.arange(200.0),
+    "periodic": np.tile([3, 1, 4, 1, 5], 60),
+    "gaps": np.where(np.arange(300) % 3 == 0, np.nan, np.sin(np.arange(300.0) ** 2)),
+}
+
+
+@pytest.mark.parametrize("case", SCANT)
+def test_diagnostics_without_estimates_are_drawn_without_a_warning(case):
+    diagnostics = cw.diagnose(SCANT[case])
+    figure = cw.plot.diagnostics_overview(diagnostics, SCANT[case])
+    others = (
+        cw.plot.correlation_sum,
+        cw.plot.box_count,
+        cw.plot.early_divergence,
+        cw.plot.surrogates,
+    )
+    for draw in others:
+        draw(diagnostics, figure.add_axes((0, 0, 1, 1)))
+    figure.set_layout_engine("none")
+    figure.draw_without_rendering()
+    title = figure.axes[7].get_title("left")
+    assert (title == "Lyapunov exponent: no estimate") == bool(np.isnan(diagnostics.lyapunov))

@@ -132,7 +132,10 @@ def log_ticks(axis: Axis) -> None:
 def log_axes(ax: Axes, which: str = "xy") -> None:
     for name in which:
         ax.set(**{f"{name}scale": "log"})
-        log_ticks(getattr(ax, f"{name}axis"))
+        axis = getattr(ax, f"{name}axis")
+        log_ticks(axis)
+        if min(axis.get_view_interval()) <= 0:  # A curve that is all NaN leaves the linear limits.
+            ax.set(**{f"{name}lim": (0.1, 1)})
 
 
 class _LogTicks(LogLocator):
