@@ -26,6 +26,5 @@ rule all:
     default_target: True
     input:
         "reports/index.html",
-        shard_files(plan.shards),
         stamps.study_stamps(study),
     localrule: True

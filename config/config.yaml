@@ -45,7 +45,7 @@ sweeps:
      q: 0}
 
   # Whether equal windows forecast alike once m > 2D + 1. With D = 10, that is beyond the map.
-  - {name: mg100_equal_windows, series: mg100, window: [60, 100, 140, 200, 300], tau: [1, 2, 4, 5],
+  - {name: mg100_equal_windows, series: mg100, window: [60, 100, 140, 200], tau: [1, 2, 4, 5],
      k: 16, q: 0, show: [8, 75, 95]}
 
   # Maps over m and tau (3.33 to 3.35), with the error against window and the best window.
@@ -65,3 +65,6 @@ sweeps:
   # Noise and length.
   - {name: mg30_noise, series: mg30, m: 8, tau: 5, k: 32, q: [0, 2, 4], noise: [0, 0.05, 0.1],
      length: [10000, 20000]}
+
+  # One model for each horizon, against a one-step model that is fed its own forecasts.
+  - {name: mg30_strategy, series: mg30, m: 6, tau: 6, k: 16, q: [0, 4], strategy: [direct, iterated]}

@@ -59,6 +59,7 @@ def test_noise_and_length_follow_their_definitions(tmp_path):
         (tiny(series={"name": "other"}, sweep={"series": "other", "name": "new"}), (0, VALID)),
         (tiny(shard_seconds=1e-6), (0, VALID)),
         (tiny(sweep={"measures": "mae"}), (VALID, 0)),
+        (tiny(sweep={"strategy": ["direct", "iterated"]}), (VALID, VALID)),
         (tiny(series={"horizon": 3}), (VALID, 0)),
         (tiny(series={"test": 61}), (VALID, 0)),
         (tiny(series={"a": 1.39}), (VALID, 0)),
@@ -76,6 +77,23 @@ def test_further_measures_are_those_of_the_library_and_share_the_nrmse(tmp_path)
     expected = cw.sweep(x, m=[1, 2], tau=1, k=6, q=[0, 2], measures=["mae", "rmse"], **SPLIT)
     xr.testing.assert_allclose(cube.isel(realisation=0, drop=True), expected)
     assert steps.prepare(TINY).predict() == (0, VALID)
+
+
+def test_strategies_agree_at_one_step_and_part_after_it(tmp_path):
+    cube, _ = Steps(tmp_path).prepare(tiny(sweep={"strategy": ["direct", "iterated"]})).cube()
+    direct, iterated = (cube.nrmse.sel(m=2, strategy=name) for name in ("direct", "iterated"))
+    np.testing.assert_allclose(direct.sel(horizon=1), iterated.sel(horizon=1), rtol=1e-6)
+    assert (direct.sel(horizon=4) != iterated.sel(horizon=4)).all()
+
+
+@pytest.mark.slow
+def test_approximate_neighbours_are_cells_of_their_own_with_their_recall(steps):
+    pytest.importorskip("pynndescent")
+    assert steps.prepare(tiny(sweep={"neighbours": "approximate"})).predict() == (VALID, 0)
+    cube, recomputed = steps.cube()
+    assert (recomputed, cube.recall.dims) == (0, ("m", "tau", "k", "q", "realisation"))
+    assert 0.9 < cube.recall.min() <= cube.recall.max() <= 1
+    assert "recall" not in steps.prepare(TINY).cube()[0]
 
 
 def test_results_do_not_depend_on_shards_or_threads(steps, tmp_path):

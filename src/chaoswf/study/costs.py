@@ -1,35 +1,37 @@
 """Rough costs of scoring cells, which balance the shards and size a cluster's requests."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
+from math import sqrt
 
 from chaoswf.study.sweep_settings import Variant
 from chaoswf.sweeps.cells import Cell
 
-# The rates below are milliseconds on one core, for this many origins and horizons.
-_ORIGINS, _HORIZONS = 5000, 200
+# Milliseconds on one core, for 20,000 points, 5,000 origins and 200 horizons. They were fitted to
+# the shipped studies, most of whose sweeps they predict to within a factor of two.
+_SEARCH_PER_COORDINATE = 0.5  # At k = 16.
+_SVD_PER_OPERATION = 0.0027  # It takes k m min(k, m) of them.
+_FORECASTS_PER_NEIGHBOUR = 0.04
 
 
 def seconds_to_score(
-    cells: Iterable[Cell], variant: Variant, length: int, test: int, horizon: int
+    cells: Sequence[Cell], variant: Variant, length: int, test: int, horizon: int
 ) -> float:
-    """One realisation's cells. Those of one (m, tau) share a search, and of one k an SVD too."""
-    largest_k: dict[tuple[int, int], int] = {}
-    fits = set()
-    sums = 0.0
-    for m, tau, k, q in cells:
-        largest_k[m, tau] = max(k, largest_k.get((m, tau), 0))
-        sums += (0.03 if q else 0.05) * k * horizon / _HORIZONS
-        if q:
-            fits.add((m, tau, k))
-    per_tau = Counter(tau for _, tau in largest_k)
-    searches = sum(
-        2 * (max(k, 8) / 16) ** 0.5 * (1 + 2 / per_tau[tau]) for (_, tau), k in largest_k.items()
-    )
-    searches *= (2.5 if variant.noise else 1) * (length / 20_000) ** 0.5
-    svds = sum(0.006 * min(m, k) ** 3 + 0.0006 * k * m * min(m, k) for m, _, k in fits)
-    steps = horizon if variant.strategy == "iterated" else 1
-    return ((searches + svds) * steps + sums) * test / _ORIGINS / 1000
+    """One realisation's cells, on one core."""
+    if variant.strategy == "iterated":  # Each cell goes its own way, and searches at every step.
+        work = horizon * sum(_searches_and_svds([cell], length) for cell in cells)
+    else:
+        work = _searches_and_svds(cells, length)
+    forecasts = _FORECASTS_PER_NEIGHBOUR * sum(cell.k for cell in cells) * horizon / 200
+    return (work + forecasts) * test / 5000 / 1000
+
+
+def _searches_and_svds(cells: Sequence[Cell], length: int) -> float:
+    """Cells of one (m, tau) share a search at their largest k, and those of one k an SVD too."""
+    largest_k = {(m, tau): k for m, tau, k, _ in sorted(cells)}
+    coordinates = sum(m * sqrt(k / 16 * length / 20_000) for (m, _), k in largest_k.items())
+    fits = {(m, tau, k) for m, tau, k, q in cells if q}
+    operations = sum(k * m * min(k, m) for m, _, k in fits)
+    return _SEARCH_PER_COORDINATE * coordinates + _SVD_PER_OPERATION * operations
 
 
 def megabytes_to_hold(values: float, copies: int) -> int:
