@@ -84,7 +84,18 @@ def test_a_sweep_by_window_gets_delays_that_divide_it(run):
 @pytest.mark.parametrize("shape", [np.asarray, np.cumsum])
 def test_noise_and_a_random_walk_give_no_false_comfort(run, shape):
     np.savetxt("x.txt", shape(cw.simulate("white_noise", 1500)))
-    assert "At none of these horizons" in run("sweep", "x.txt").out
+    assert "At no horizon shown" in run("sweep", "x.txt").out
+
+
+def test_rounding_is_no_victory_over_an_exact_baseline(run):
+    np.savetxt("x.txt", np.tile([3, 1, 4, 1, 5], 60))
+    assert "At no horizon shown" in run("sweep", "x.txt").out
+
+
+def test_a_long_closing_gap_leaves_blocks_to_score(run):
+    np.savetxt("x.txt", np.append(HENON, np.full(5000, np.nan)))
+    found = json.loads(run("sweep", "x.txt", "--horizon", 2, "--json").out)
+    assert found["test"] == 300 and found["best"][0]["nrmse"] < 0.05
 
 
 def test_init_keeps_the_reading_options_and_status_sees_the_study(run):

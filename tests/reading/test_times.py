@@ -21,6 +21,7 @@ def lines(times, header="time,x"):
         ("%Y-%m-%dT%H:%M:%SZ", "6h", (6, "h")),
         ("%Y-%m-%d %H:%M:%S UTC", "90s", (90, "s")),
         ("%Y-%m-%d %H:%M:%S.%f", "20ms", (0.02, "s")),
+        ("%m.%d.%Y", "D", (1, "day")),
         ("%d/%m/%Y", "D", (1, "day")),
         ("%m/%d/%y", "7D", (7, "day")),
         ("%d-%m-%Y %H:%M", "h", (1, "h")),
@@ -58,6 +59,7 @@ def test_dates_with_skipped_rows(read, spelling, frequency, step):
         ("Date,Time,x", "%d/%m/%Y,%H.%M.%S", "h"),
         ("Time,Date,x", "%I:%M %p,%Y-%m-%d", "h"),
         ("Date,Time,x", "%Y-%m-%d,%H:%M", "25h"),
+        ("date,time,x", "%Y-%m-%d,%H%M", "30min"),
         ("date,hour,x", "%Y-%m-%d,%H", "3h"),
         ("Year,Month,x", "%Y,%b", "MS"),
         ("day,month,year,x", "%d,%m,%Y", "D"),
@@ -85,6 +87,22 @@ def test_midnight_without_its_time(read):
     dates = pd.date_range("2021-03-13", periods=30, freq="6h")
     written = dates.strftime("%d/%m/%Y %H:%M").str.removesuffix(" 00:00")
     assert_array_equal(read(lines(written)).time, dates)
+
+
+def test_midnight_as_the_end_of_the_day(read):
+    written = [f"2021-03-{day} {hour:02}:00" for day in (13, 14) for hour in range(1, 25)]
+    expected = pd.date_range("2021-03-13 01:00", periods=48, freq="h")
+    assert_array_equal(read(lines(written)).time, expected)
+
+
+def test_elapsed_times_as_pandas_writes_them(read):
+    series = read(lines(pd.timedelta_range(0, periods=9, freq="18h")))
+    assert (series.attrs["dt"], series.size) == (18 * 3600, 9)
+
+
+def test_weekends_are_gaps_and_the_summary_says_so(read):
+    series = read(lines(pd.bdate_range("2021-03-01", periods=20).date))
+    assert "6 gaps (weekends are gaps" in series.summary
 
 
 def test_two_digit_years_across_1969(read):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import xarray as xr
 
 _BLOCKS = 10
+_ROUNDING = 1e-9  # Errors that differ by less than this are equal.
 Numbers = list[str] | None
 
 
@@ -60,6 +61,8 @@ def sweep(
     Example:
       chaoswf sweep levels.csv --m 2:10 --tau 1,2,4 --horizon 20 --plot map.png
     """
+    import numpy as np
+
     from chaoswf.report.best import best_by_horizon
     from chaoswf.series.checks import require_variation
     from chaoswf.series.holding_out import default_split
@@ -71,8 +74,12 @@ def sweep(
     series = source.read(column)
     x = series.to_numpy()
     require_variation(x, "the series")
+    if test is None:  # Blocks that fall in a closing gap would have nothing to score.
+        x = x[: np.flatnonzero(~np.isnan(x))[-1] + 1]
     test, horizon = default_split(x, test, horizon or (max(shown) if shown else None))
     check_split(len(x), test, horizon)
+    if test < horizon + 2:
+        raise ValueError(f"--test must be at least {horizon + 2}, to choose and score cells apart")
     if shown and not 1 <= min(shown) <= max(shown) <= horizon:
         raise ValueError(f"--show must lie between 1 and the horizon, {horizon}")
     grid = _completed(axes, x[:-test])
@@ -146,9 +153,7 @@ def _text(grid: dict[str, list[int]], cube: "xr.Dataset", best: "pd.DataFrame") 
     )
     notes = [best.attrs["split"], _against_baselines(best)]
     if reasons := [reason for reason in cube.reason.values.flat if reason]:
-        notes.append(
-            f"Of the grid's cells, {len(reasons):,} had to be left out; in the first, {reasons[0]}."
-        )
+        notes.append(f"Cells left out: {len(reasons):,} (for instance, {reasons[0]}).")
     return "\n".join(
         [
             textwrap.fill(f"{axes}; predicting the last {cube.attrs['test']:,} points", 100),
@@ -163,11 +168,13 @@ def _text(grid: dict[str, list[int]], cube: "xr.Dataset", best: "pd.DataFrame") 
 def _against_baselines(best: "pd.DataFrame") -> str:
     """A low error alone is no success: a random walk has one."""
     rivals = best[["persistence", "ar"]].assign(mean=1.0).min(axis=1)
-    ahead = best.horizon[best.high < rivals].tolist()
+    ahead = best.horizon[best.high < rivals - _ROUNDING].tolist()
     if not ahead:
-        return "At none of these horizons does it clearly beat persistence, AR and the mean (1)."
-    where = "all of these horizons" if len(ahead) == len(best) else f"horizon {_compact(ahead)}"
-    return f"It clearly beats persistence, AR and the mean (1) at {where}."
+        return (
+            "At no horizon shown does the best cell clearly beat persistence, AR and the mean (1)."
+        )
+    where = "every horizon shown" if len(ahead) == len(best) else f"horizon {_compact(ahead)}"
+    return f"The best cell clearly beats persistence, AR and the mean (1) at {where}."
 
 
 def _compact(values: list[int]) -> str:

@@ -19,6 +19,7 @@ def default_split(
             )
         # Counted in values, so that a gap at the end cannot swallow the test part.
         origins = min(len(present) // 4, max(_MOST_ORIGINS, 10 * (horizon or 0)))
+        origins = max(origins, min(2 * (horizon or 0), len(present) // 2))
         test = len(x) - int(present[-origins])
     if horizon is None:
         horizon = min(max(int(np.count_nonzero(~np.isnan(x[-test:]))) // 10, 2), _LONGEST_HORIZON)

@@ -77,7 +77,9 @@ def add_noise(clean: Floats, level: float, *, seed: int, realisation: int) -> Fl
     """`clean` plus the realisation's unit noise, times `level` standard deviations of `clean`."""
     if level == 0:
         return clean
-    return clean + level * np.nanstd(clean) * unit_noise(len(clean), seed=seed, realisation=realisation)
+    return clean + level * np.nanstd(clean) * unit_noise(
+        len(clean), seed=seed, realisation=realisation
+    )
 
 
 def _generator(seed: int, realisation: int, stream: int) -> np.random.Generator:

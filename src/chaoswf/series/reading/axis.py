@@ -57,11 +57,19 @@ def time_axis(times: Times, values: list[Floats], table: Table, options: Options
     order = next(iter(axes)) if len(times.readings) == 1 else _likely_order(axes, times)
     axis = axes[order]
     axis.notes += [f"{order} dates"] if order else []
+    if _lacks_weekends(axis.grid):
+        axis.notes.append("weekends are gaps, unless times are ignored")
     if options.dt is not None and options.dt != axis.grid.step.size:
         axis.notes.append(f"the file's own step is {axis.grid.step}")
         counted = options.dt * np.arange(len(axis.grid.times))
         axis.grid = Grid(counted, Step(options.dt), axis.grid.positions)
     return axis
+
+
+def _lacks_weekends(grid: Grid) -> bool:
+    if not grid.step.dated or str(grid.step) != "1 day" or len(grid.times) < 14:
+        return False
+    return bool(np.is_busday(grid.times[grid.positions].astype("datetime64[D]")).all())
 
 
 def _likely_order(axes: dict[str, Axis], times: Times) -> str:

@@ -19,7 +19,8 @@ _PARTS = {
     "quarter": ("quarter|qtr", 1, 4),
     "day": ("days?|dy|dd|da", 1, 31),
     "day of year": ("doy|day.?of.?year|yday|days?", 1, 366),
-    "hour": ("hours?|hr|hh", 0, 24),
+    "hour": ("hours?|hr|hh|time", 0, 24),
+    "hour and minute": ("hours?|hhmm|time", 0, 2400),
     "minute": ("minutes?|min|mn|mm", 0, 59),
     "second": ("seconds?|sec|ss", 0, 59),
 }
@@ -49,6 +50,9 @@ def hours_of(columns: list[Column], table: Table) -> tuple[list[Column], Floats]
     """The columns that give hours, minutes and seconds, and the seconds that they add up to."""
     used: list[Column] = []
     total = np.zeros(len(columns[0].cells))
+    joined = _find("hour and minute", [column for column in columns if column.name], table)
+    if joined and joined[1].max() >= 100 and (joined[1] % 100 < 60).all():
+        return [joined[0]], 3600.0 * (joined[1] // 100) + 60 * (joined[1] % 100)
     for part, size in _SECONDS.items():
         # Without a header, only the first column after the date can be taken for hours.
         named = [c for c in columns if c not in used and (c.name or (c is columns[0] and not used))]

@@ -20,7 +20,7 @@ _PLAIN = {0x2212: "-", 0x2013: "-", 0x2019: "'", 0xA0: " ", 0x2009: " ", 0x202F:
 _GROUPED = r"[1-9]\d{0,2}(?:%s\d{3})+"
 _UNSIGNED = "|".join(
     (
-        r"(?:\d+[.,]?\d*|[.,]\d+)(?:[ed][-+]?\d+)?",
+        r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[ed][-+]?\d+)?",
         _GROUPED % "," + r"(?:\.\d*)?",
         _GROUPED % r"\." + r"(?:,\d*)?",
         _GROUPED % "[ ']" + r"(?:[.,]\d*)?",
@@ -38,6 +38,7 @@ CLOCK = re.compile(
     r"(?P<half> ?[ap]m)?(?P<zone> ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?))?",
     re.IGNORECASE,
 )
+ELAPSED = re.compile(rf"(?:(?P<days>\d+) days?,? )?{CLOCK.pattern}", re.IGNORECASE)
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = "|".join(
@@ -69,7 +70,7 @@ def kind_of(cell: str) -> Kind:
         return "number"
     if DATE.fullmatch(text):
         return "date"
-    return "clock" if CLOCK.fullmatch(text) else "text"
+    return "clock" if ELAPSED.fullmatch(text) else "text"
 
 
 def usual_kind(cells: Iterable[str]) -> Kind:

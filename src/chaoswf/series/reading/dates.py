@@ -7,11 +7,12 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from chaoswf.series.reading.cells import CLOCK, DATE, NO_VALUE, WEEKDAY, plain
+from chaoswf.series.reading.cells import DATE, ELAPSED, NO_VALUE, WEEKDAY, plain
 from chaoswf.series.reading.table import Column, Table
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?")
 _YEAR_LAST = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
+_END_OF_DAY = re.compile(r"(?<=[ T])24(?=:00)")
 _OTHER_DAYS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y-%m", "%Y/%m", "%YM%m", "%m/%Y", "%m-%Y"),
     *(
@@ -38,13 +39,12 @@ def date_readings(column: Column, table: Table, order: str | None) -> dict[str, 
         table.notes.append("times in UTC")
     if not (match := _YEAR_LAST.match(first)):
         return {"": _parse(column, table, "")}
-    orders = (
-        [order] if order else ["day-first"] if match[1] == "." else ["day-first", "month-first"]
-    )
+    orders = [order] if order else ["day-first", "month-first"]
     spread = column.cells[:: max(1, len(column.cells) // _CELLS_TO_TRY)]
     misfits = {order: _convert(spread, order)[1].sum() for order in orders}
+    orders = [order for order in orders if misfits[order] == min(misfits.values())]
     readings, errors = {}, []
-    for order in (order for order in orders if misfits[order] == min(misfits.values())):
+    for order in orders[:1] if match[1] == "." else orders:  # Dots go with day first.
         try:
             readings[order] = _parse(column, table, order)
         except ValueError as error:
@@ -60,7 +60,7 @@ def clock_times(column: Column, table: Table) -> np.ndarray:
     seconds = np.full(len(distinct) + 1, np.nan)
     for code, cell in enumerate(distinct):
         text = re.sub(r"^(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", plain(str(cell)))
-        if not (match := CLOCK.fullmatch(text)):
+        if not (match := ELAPSED.fullmatch(text)):
             place = table.place(int(np.argmax(codes == code)))
             raise ValueError(f"{text[:40]!r} in {column.label}, {place}, is not a time of day")
         seconds[code] = _seconds(match)
@@ -79,6 +79,7 @@ def _seconds(clock: re.Match[str]) -> float:
         return 60 * hour + minute + fraction  # A stopwatch: minutes and seconds.
     if clock["half"]:
         hour = hour % 12 + 12 * ("p" in clock["half"].lower())
+    hour += 24 * int(clock["days"] or 0)
     return 3600 * hour + 60 * minute + int(clock["second"] or 0) + fraction
 
 
@@ -96,7 +97,7 @@ def _parse(column: Column, table: Table, order: str) -> np.ndarray:
 def _convert(cells: np.ndarray, order: str) -> tuple[np.ndarray, np.ndarray]:
     """The dates, in UTC if they name a zone, and which cells could not be read."""
     dates = np.full(len(cells), "NaT", dtype="datetime64[us]")
-    pending, text = np.arange(len(cells)), cells
+    pending, text, late = np.arange(len(cells)), cells, []
     for attempt in range(_MAX_FORMATS):
         if spelling := next(filter(None, (_format(cell, order) for cell in text[:20])), None):
             parsed = pd.to_datetime(text, format=spelling, errors="coerce", utc=True, cache=False)
@@ -108,9 +109,11 @@ def _convert(cells: np.ndarray, order: str) -> tuple[np.ndarray, np.ndarray]:
             break
         if attempt == 0:  # Only what has failed is worth a pass in Python.
             cells = cells.copy()
+            late = [row for row in pending if _END_OF_DAY.search(str(cells[row]))]
             cells[pending] = [_tidied(cell) for cell in cells[pending]]
         pending = pending[pd.notna(cells[pending])]
         text = cells[pending]
+    dates[late] += np.timedelta64(1, "D")
     unread = np.zeros(len(cells), dtype=bool)
     unread[pending] = True
     return dates, unread
@@ -120,7 +123,7 @@ def _tidied(cell: object) -> str | None:
     if pd.isna(cell) or (text := plain(str(cell))).lower() in NO_VALUE:
         return None
     text = re.sub(r"(?i)^(\d{4})[- ]?q([1-4])$", lambda q: f"{q[1]}-{3 * int(q[2]) - 2:02}", text)
-    text = re.sub(f"(?i)^{WEEKDAY}", "", text)
+    text = _END_OF_DAY.sub("00", re.sub(f"(?i)^{WEEKDAY}", "", text))
     return re.sub(r"(?i) ?(?:utc|gmt)$", "Z", text).replace("Sept ", "Sep ")
 
 

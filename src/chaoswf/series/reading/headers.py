@@ -8,7 +8,7 @@ from chaoswf.series.reading.layout import COMMENT, Layout, is_blank
 from chaoswf.series.reading.misalignment import refuse_extra_numbers, refuse_split_numbers
 from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.separators import SPACES, split
-from chaoswf.series.reading.table import Column, Table
+from chaoswf.series.reading.table import TIME_NAME, Column, Table
 
 _ROWS_CONSIDERED = 4
 _UNIT = re.compile(
@@ -32,7 +32,9 @@ def _named(columns: list[Column], preamble: str, layout: Layout) -> list[Column]
     """The columns, with the names and units that the lines above them give."""
     if not (rows := _header_rows(preamble, layout)):
         return columns
-    names = next((row for row in reversed(rows) if not _are_units(row)), rows[0])
+    # Of several rows, the lowest is taken, unless only another one calls a column the time.
+    worded = [row for row in rows if not _are_units(row)] or rows[:1]
+    names = ([row for row in worded if any(map(TIME_NAME.fullmatch, row))] or worded)[-1]
     below = rows[rows.index(names) + 1 :]
     units = below[0] if below else [""] * len(names)
     named = [

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, pairwise, takewhile
 
 from chaoswf.series.reading.cells import NOT_A_NUMBER, Kind, kind_of, usual_kind
 from chaoswf.series.reading.numbers import shown_marks
@@ -19,7 +19,10 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|\+00
 _SAMPLE_LINES = 120
 _LONGEST_PREAMBLE = 10_000
 _STARTS_WITH_VALUE = re.compile(r"[\s\"(]*[-+−–]?[.,]?\d")
-_SUMMARY_WORD = re.compile(r"(?:grand |sub)?(?:totals?|sum|mean|average):?", re.IGNORECASE)
+_SUMMARY_WORD = re.compile(
+    r"(?:grand |sub)?(?:totals?|sum|mean|average|median|min|max|count|st(?:d|andard)?\.? ?(?:dev\w*)?):?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Layout:
     kinds: tuple[Kind, ...]  # Of each cell of a usual row.
     widest: int
     decimal: str | None  # The decimal mark, if it is known.
+    labels: set[str]  # Words such as "mean" that many rows have, and so mark no row of totals.
     iso_dates: tuple[int, ...]  # The cells that pandas can read as dates while it parses.
 
     @property
@@ -37,12 +41,17 @@ class Layout:
         """How many cells there are up to the last that holds a number or a time."""
         return max(i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")) + 1
 
+    def is_clean(self, line: str) -> bool:
+        """Whether a line has no text where values belong."""
+        pairs = zip(split(COMMENT.sub("", line), self.separator), self.kinds, strict=False)
+        return not any(kind_of(cell) == "text" and kind != "text" for cell, kind in pairs)
+
     def is_data(self, line: str) -> bool:
         """Whether a line is a row of data. One with a bad value is, so that it gets reported."""
         cells = split(COMMENT.sub("", line), self.separator)
         typed = [i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")]
         needed = self.used_width if self.separator == SPACES else min(2, len(self.kinds))
-        if len(cells) < needed or any(map(_SUMMARY_WORD.fullmatch, cells)):
+        if len(cells) < needed or any(_is_total(c) and c not in self.labels for c in cells):
             return False
         cells += [""] * (len(self.kinds) - len(cells))
         key = next((i for i in typed if self.kinds[i] != "number"), typed[0])
@@ -73,19 +82,28 @@ def find_layout(text: str, decimal: str | None, separator: str | None = None) ->
         raise ValueError("it has no column of numbers")
     marks = shown_marks(cell for row in usual for cell in row)
     decimal = decimal or (marks.pop() if len(marks) == 1 else None)
+    words = Counter(cell for row in usual for cell in row if _is_total(cell))
+    labels = {word for word, count in words.items() if count > 2}
     iso_dates = tuple(i for i in range(width) if all(_ISO.fullmatch(row[i]) for row in usual))
-    return Layout(separator, kinds, max(widths), decimal, iso_dates)
+    return Layout(separator, kinds, max(widths), decimal, labels, iso_dates)
 
 
 def data_span(text: str, layout: Layout) -> tuple[int, int]:
     """Where the first row of data starts in `text`, and where the last one ends."""
-    start = next((at for at, line in _forwards(text) if layout.is_data(line)), None)
-    if start is None:
-        raise ValueError("it has no rows of numbers")
+    lines = pairwise(chain(_forwards(text), [(len(text), "")]))
+    for (start, line), (_, following) in lines:
+        # A title may begin with a number. Unlike a faulty first row, no data follow it.
+        if layout.is_data(line) and (layout.is_clean(line) or layout.is_data(following)):
+            return start, _end_of_data(text, layout)
+    raise ValueError("it has no rows of numbers")
+
+
+def _end_of_data(text: str, layout: Layout) -> int:
+    text = text.rstrip("\n")
     stop = len(text)
     while not layout.is_data(text[(begin := text.rfind("\n", 0, stop) + 1) : stop]):
         stop = begin - 1
-    return start, stop
+    return stop
 
 
 def without_comments(text: str) -> str:
@@ -129,6 +147,10 @@ def _heading(text: str) -> str:
     named = [line for line in above if kind_of(line) == "text"]
     # A line of several words that stands apart from the data is a title.
     return named[-1] if named and (above[-1].strip() or " " not in named[-1].strip()) else ""
+
+
+def _is_total(cell: str) -> bool:
+    return bool(_SUMMARY_WORD.fullmatch(cell))
 
 
 def _is_pandas_header(cells: list[str]) -> bool:

@@ -38,14 +38,16 @@ def refuse_split_numbers(table: Table, preamble: str, layout: Layout) -> None:
 
 
 def refuse_numbered_header(table: Table, text: str, layout: Layout) -> None:
-    """pandas heads unnamed columns with 0, 1 and so on, which look like a row of data."""
+    """A header can look like data: pandas' "0,1,2" over unnamed columns, or a count of the rows."""
     first_line = text[: text.find("\n")]
-    if split(first_line, layout.separator) != [str(i) for i in range(len(table.columns))]:
+    cells = split(first_line, layout.separator)
+    numbering = [str(i) for i in range(len(table.columns))]
+    if cells not in (numbering, [str(len(table.columns[0].cells) - 1)]):
         return
-    for number, column in enumerate(table.columns):
+    for number, column in zip(map(int, cells), table.columns, strict=False):
         rest = column.cells[np.isfinite(column.cells)][1:] if column.cells.dtype == float else []
         if len(rest) >= 10 and abs(number - np.mean(rest)) > np.ptp(rest) > 0:
             raise ValueError(
                 f"line 1, {first_line[:40]!r}, is far from the other rows and may be a header; "
-                "if it is, give the columns names; if not, put a line of names above it"
+                "if it is, replace it with names; if not, put a line of names above it"
             )

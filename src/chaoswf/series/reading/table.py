@@ -8,7 +8,8 @@ import numpy as np
 from chaoswf.arrays import Integers
 from chaoswf.series.reading.cells import Kind
 
-_NAME_AND_UNIT = re.compile(r"(.+?) *(?:\((.+)\)|\[(.+)\])")
+TIME_NAME = re.compile(r"(?:time|timestamp|date|date ?time|datum|zeit)(?:[ _/(\[.-].*)?", re.I)
+_NAME_AND_UNIT = re.compile(r"(.{1,200}?) *(?:\((.+)\)|\[(.+)\])")
 
 
 @dataclass(eq=False)

@@ -9,9 +9,8 @@ from chaoswf.arrays import Floats
 from chaoswf.series.reading.calendar_parts import dates_from_numbers, dates_from_parts, hours_of
 from chaoswf.series.reading.dates import clock_times, date_readings, durations
 from chaoswf.series.reading.numbers import to_numbers
-from chaoswf.series.reading.table import Column, Table
+from chaoswf.series.reading.table import TIME_NAME, Column, Table
 
-_TIME_NAME = re.compile(r"(?:time|timestamp|date|date ?time|datum|zeit)(?:[ _/(\[.-].*)?", re.I)
 # These name other things too, such as a temperature, so the values must run one way as well.
 _POSSIBLE_TIME_NAME = re.compile(
     r"(?:t|(?:.*[ _.])?time|(?:decimal.?)?years?|yr|months?|days?|hours?|minutes?|seconds?|secs?"
@@ -63,7 +62,7 @@ def find_time_column(table: Table, free: list[Column]) -> Column | None:
     if not numeric or sum(bool(c.name) or c.kind != "empty" for c in table.columns) < 2:
         return None
     for column in numeric:
-        if _TIME_NAME.fullmatch(column.name):
+        if TIME_NAME.fullmatch(column.name):
             return column
     for column in numeric:
         if dates_from_parts(column, table, free):
@@ -89,7 +88,7 @@ def read_times(column: Column, table: Table, free: list[Column], order: str | No
         times = Times(parts[0], {"": parts[1]})
     else:
         values = to_numbers(column, table)
-        dates = dates_from_numbers(values, column.name, bool(_TIME_NAME.fullmatch(column.name)))
+        dates = dates_from_numbers(values, column.name, bool(TIME_NAME.fullmatch(column.name)))
         if dates is None:
             return Times([column], {"": values}, _unit(column))
         times = Times([column], {"": dates})
@@ -156,7 +155,8 @@ def _across_midnight(clock: np.ndarray) -> Floats:
 
 
 def _unit(column: Column) -> str:
-    for word in (column.unit, re.split(r"[ _/]", column.name)[-1]):
+    last_word = re.split(r"[ _/]", column.name)[-1] if len(column.name) > 1 else ""
+    for word in (column.unit, last_word):
         for spelling in (word.lower(), word.lower().removesuffix("s")):
             if spelling in _UNITS:
                 return _UNITS[spelling]
