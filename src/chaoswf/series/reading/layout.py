@@ -20,7 +20,8 @@ _SAMPLE_LINES = 120
 _LONGEST_PREAMBLE = 10_000
 _STARTS_WITH_VALUE = re.compile(r"[\s\"(]*[-+−–]?[.,]?\d")
 _SUMMARY_WORD = re.compile(
-    r"(?:grand |sub)?(?:totals?|sum|mean|average|median|min|max|count|st(?:d|andard)?\.? ?(?:dev\w*)?):?",
+    r"(?:grand |sub)?(?:totals?|sum|mean|average|median|min|max|count"
+    r"|st(?:d|andard)?\.? ?(?:dev\w*)?):?",
     re.IGNORECASE,
 )
 
