@@ -15,12 +15,13 @@ from chaoswf.diagnostics.correlation_sum import RADII, correlation_sum
 from chaoswf.diagnostics.estimate import Estimate, Range
 from chaoswf.diagnostics.false_neighbours import MAX_M
 from chaoswf.diagnostics.layout import AXES, CHOICES, CURVES, ESTIMATES, FITTED
-from chaoswf.diagnostics.lyapunov import STEPS, divergence, model_stride
+from chaoswf.diagnostics.lyapunov import divergence, model_stride
 from chaoswf.diagnostics.nonlinearity import p_value, surrogate_test
 from chaoswf.diagnostics.observations import standardise
 from chaoswf.diagnostics.peaks import peak_interval
 from chaoswf.diagnostics.periodogram import dominant_period, periodogram
 from chaoswf.diagnostics.reconstruction import reconstruct
+from chaoswf.diagnostics.tangents import STEPS
 from chaoswf.diagnostics.verdict import verdict
 from chaoswf.series.checks import as_series, whole_number
 
@@ -75,11 +76,13 @@ def diagnose(
     dimension = correlation_dimension(slopes, series.resolution, chosen.tau, m, correlation_range)
     boxes = count_boxes(series, chosen.m, chosen.tau)
     peaks = peak_interval(series, chosen.tau)
+    # In a quick oscillation, a delay of over half a swing would hide what can be predicted.
+    delay = max(1, int(np.fmin(chosen.tau, peaks.value / 2)))
     stride = tau if tau and m else model_stride(chosen.tau, peaks)
     with threadpool_limits(1):  # Threads would change the rounding, and with it the models' orbits.
         growth = divergence(series, dt, stride, m, chosen.theiler, lyapunov_range)
     test = surrogate_test(
-        series.values, m or max(chosen.m, 2), chosen.tau, chosen.theiler, surrogates, seed
+        series.values, m or chosen.m + 1, tau or delay, chosen.theiler, surrogates, seed
     )
     p = p_value(test)
     chaotic, reason = verdict(series.count, chosen.tau, growth, test, p)

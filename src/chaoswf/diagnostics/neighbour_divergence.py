@@ -12,6 +12,9 @@ from chaoswf.neighbours.tree import Library
 _MAX_PAIRS = 500
 _MIN_PAIRS = 20
 _SHARE_OF_RISE = 0.6
+STEADY = 0.25  # nats
+_CLOSER = 1.2  # nats below unrelated vectors
+_MIN_STEADY_STEPS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,15 @@ class NeighbourDivergence:
             return 0.0
         step = np.argmax(rise >= _SHARE_OF_RISE * np.nanmax(rise))
         return rise[step] / step
+
+    def stay_together(self) -> bool:
+        """Whether the pairs are close, and over each quarter of the curve hardly less so."""
+        curve = self.settled()
+        if len(curve) < _MIN_STEADY_STEPS:
+            return False
+        levels = [part.mean() for part in (curve[:3], *np.array_split(curve, 4))]
+        close = self.identical or max(levels) < self.unrelated - _CLOSER
+        return bool(close and max(levels) - levels[0] < STEADY)
 
     def settled(self) -> Floats:
         """The curve once the values that chose the pairs, and so flatter them, have passed."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.observations import thinned
+from chaoswf.diagnostics.tangents import shifted
 
 _MAX_CENTRES = 200
 _ROWS_PER_CENTRE = 8
@@ -30,34 +31,17 @@ class SmoothModel:
     constant: float
     bounds: tuple[float, float]
 
-    def forecast(self, vectors: Floats, steps: int) -> Floats:
-        """The next values (step, vector), each fed back in."""
-        values = np.empty((steps, len(vectors)))
-        for step in range(steps):
-            vectors = self._advance(vectors, _bumps(vectors, self.centres, self.sharpness))
-            values[step] = vectors[:, 0]
-        return values
-
-    def stretch(self, vectors: Floats, steps: int) -> tuple[Floats, Floats]:
-        """The next values, and each step's log growth of an infinitesimal perturbation."""
-        tangents = np.random.default_rng(0).standard_normal(vectors.shape)
-        tangents /= np.linalg.norm(tangents, axis=1, keepdims=True)
+    def run(self, vectors: Floats, steps: int) -> tuple[Floats, Floats]:
+        """The next values (step, vector), each fed back in, and their gradients (..., m)."""
+        values, gradients = np.empty((steps, len(vectors))), np.empty((steps, *vectors.shape))
         moments = self.weights[:, None] * self.centres
-        values, growth = np.empty((2, steps, len(vectors)))
         for step in range(steps):
             bumps = _bumps(vectors, self.centres, self.sharpness)
-            pull = bumps @ moments - (bumps @ self.weights)[:, None] * vectors
-            gradients = 2 * self.sharpness * pull + self.linear
-            tangents = _shifted(tangents, np.vecdot(gradients, tangents))
-            growth[step] = np.sqrt(np.vecdot(tangents, tangents)) + 1e-100
-            tangents /= growth[step, :, None]
-            vectors = self._advance(vectors, bumps)
-            values[step] = vectors[:, 0]
-        return values, np.log(growth)
-
-    def _advance(self, vectors: Floats, bumps: Floats) -> Floats:
-        following = bumps @ self.weights + vectors @ self.linear + self.constant
-        return _shifted(vectors, following.clip(*self.bounds))
+            heights = bumps @ self.weights
+            gradients[step] = bumps @ moments - heights[:, None] * vectors
+            values[step] = (heights + vectors @ self.linear + self.constant).clip(*self.bounds)
+            vectors = shifted(vectors, values[step])
+        return values, 2 * self.sharpness * gradients + self.linear
 
 
 def fit_smooth_model(vectors: Floats, following: Floats, width: float) -> SmoothModel:
@@ -89,7 +73,3 @@ def _bumps(vectors: Floats, centres: Floats, sharpness: float) -> Floats:
     exponents -= sharpness * np.vecdot(vectors, vectors)[:, None]
     exponents -= sharpness * np.vecdot(centres, centres)
     return np.exp(exponents, out=exponents)
-
-
-def _shifted(vectors: Floats, newest: Floats) -> Floats:
-    return np.concatenate([newest[:, None], vectors[:, :-1]], axis=1)
