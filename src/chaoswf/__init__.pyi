@@ -2,6 +2,7 @@ from . import plot as plot
 from .diagnostics.dataset import diagnose as diagnose
 from .forecasting.api import fit as fit
 from .forecasting.api import forecast as forecast
+from .forecasting.fitted import load_model as load_model
 from .series.reading.read import read_series as read_series
 from .sweeps.sweep import sweep as sweep
 from .systems.realisations import simulate as simulate

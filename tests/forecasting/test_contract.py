@@ -17,6 +17,9 @@ SETTINGS = {
     "arma": {"p": 2, "q": 1},
     "kernel": {"m": 3, "tau": 2, "width": 1, "ridge": 1e-3, "stride": 2},
     "local": {"m": 3, "tau": 2, "k": 12, "q": 2},
+    "rnn": {"m": 2, "units": 3, "epochs": 3},
+    "lstm": {"m": 2, "units": 2, "layers": 1, "epochs": 3},
+    "hybrid": {"units": 2, "context": 1, "particles": 5, "iterations": 2, "epochs": 2},
     "transfer": {"na": 1, "nb": 1, "delay": 1, "future_input": "expected"},
 }
 
@@ -122,3 +125,13 @@ def test_gaps_in_training_and_a_list_of_leads(name):
     forecasts = fit(name, x, u, horizon=[5, 2]).predict(x, ORIGINS, **inputs(name, u))
     assert forecasts.horizon.values.tolist() == [2, 5]
     assert (np.abs(forecasts) < 2 * np.nanmax(np.abs(x))).all()
+
+
+@every_model
+def test_a_saved_model_forecasts_as_it_did(name, tmp_path):
+    x, u = series()
+    fitted(name).save(tmp_path / "model.npz")
+    loaded = cw.load_model(tmp_path / "model.npz")
+    expected = fitted(name).predict_interval(x, ORIGINS, **inputs(name, u))
+    assert loaded.predict_interval(x, ORIGINS, **inputs(name, u)).identical(expected)
+    assert loaded.summary == fitted(name).summary

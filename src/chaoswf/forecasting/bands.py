@@ -10,6 +10,7 @@ class Bands:
     """The leads grouped by octave: 1, 2-3, 4-7 and so on."""
 
     def __init__(self, leads: Integers) -> None:
+        self.leads = leads
         _, self.starts, self.sizes = np.unique(
             np.log2(leads).astype(int), return_index=True, return_counts=True
         )

@@ -1,6 +1,7 @@
 """A fitted model as a caller sees it: labelled forecasts, intervals and the evidence for them."""
 
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from chaoswf.arrays import Floats, Integers
+from chaoswf.forecasting import saving
 from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan
 from chaoswf.forecasting.evidence import evidence
 from chaoswf.forecasting.intervals import Intervals
@@ -72,6 +74,11 @@ class FittedModel:
     def summary(self) -> str:
         """What was chosen, and how it did in the backtest."""
         return self.evidence.attrs["summary"]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model, with its training data, to a file that `load_model` reads."""
+        # A backtest that has been run goes too, so that intervals need no second training.
+        saving.save((self, vars(self).get("_backtest")), path)
 
     def forecasts(self, record: Record, origins: Integers, level: float | None) -> Floats:
         """Plain forecasts (1, origin, lead); with a level, the lower and upper ends follow."""
@@ -140,6 +147,17 @@ class FittedModel:
         return rows
 
 
+def load_model(path: str | PathLike[str]) -> FittedModel:
+    """The model that `save` wrote. The file holds no pickle, so loading it runs no foreign code."""
+    match saving.load(path):
+        case FittedModel() as model, None:
+            return model
+        case FittedModel() as model, Backtest() as tested:
+            model._backtest = tested
+            return model
+    raise ValueError(f"{path} is not a saved model")
+
+
 def checked_level(level: Any) -> float:
     if isinstance(level, bool) or not isinstance(level, float | np.floating) or not 0 < level < 1:
         raise ValueError(f"level must lie between 0 and 1, such as 0.9, not {level!r}")
@@ -147,10 +165,10 @@ def checked_level(level: Any) -> float:
 
 
 def checked_input(model: Model, timeline: Timeline, u: Any) -> Floats | None:
-    if model.takes_input and u is None:
+    if model.takes_input and u is None and not model.input_is_optional:
         raise ValueError("this model needs an input series, u")
     if u is not None and not model.takes_input:
-        raise ValueError('this model takes no input series, u; model="transfer" does')
+        raise ValueError('this model takes no input series, u; "transfer", "rnn" and "lstm" do')
     return None if u is None else timeline.aligned(u, "u")
 
 

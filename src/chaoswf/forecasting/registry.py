@@ -16,6 +16,9 @@ MODELS = {
     "mean": "chaoswf.models.baselines:Mean",
     "persistence": "chaoswf.models.baselines:Persistence",
     "seasonal": "chaoswf.models.baselines:Seasonal",
+    "rnn": "chaoswf.models.neural.recurrent:RNN",
+    "lstm": "chaoswf.models.neural.recurrent:LSTM",
+    "hybrid": "chaoswf.models.hybrid:Hybrid",
 }
 
 
@@ -31,7 +34,18 @@ def make_model(name: str, seed: int = 0, **settings: Any) -> Model:
         raise ValueError(f"the model {name} has no setting {unknown[0]!r}; {offered}")
     if "seed" in known:
         settings["seed"] = seed
+    for field in fields(kind):
+        if field.metadata.get("model") and field.name in settings:
+            settings[field.name] = _part(settings[field.name], seed)
     needed = [field.name for field in fields(kind) if field.default is MISSING]
     if name in ("local", "kernel") and not set(needed) <= set(settings):
         return resolve_name("chaoswf.forecasting.tuned:Tuned")(name, settings, seed)
     return kind(**settings)
+
+
+def _part(given: Any, seed: int) -> Any:
+    """A setting that is itself a model: a name, or a dict of `model` and that model's settings."""
+    if isinstance(given, dict):
+        settings = {"seed": seed, **given}
+        return make_model(settings.pop("model", None), **settings)
+    return make_model(given, seed) if isinstance(given, str) else given

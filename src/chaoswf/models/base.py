@@ -50,6 +50,7 @@ class Model(ABC):
     """A model's settings: a frozen dataclass, checked when built, that holds no data."""
 
     takes_input: ClassVar[bool] = False
+    input_is_optional: ClassVar[bool] = False
     # How many times a backtest fits the model afresh; fewer for one that is slow to fit.
     refits: ClassVar[int] = 4
 

@@ -32,7 +32,7 @@ class Neighbourhoods:
     """Forecasts from the library `times` of the training series x, in its working `units`."""
 
     def __init__(self, x: Floats, lags: Integers, times: Integers, rule: Rule) -> None:
-        self._lags, self._rule, self._size = lags, rule, len(times)
+        self.x, self.lags, self.times, self.rule = x, lags, times, rule
         self.units = Units.of(x)
         self._x = self.units.working(x)
         self._threshold = RANK_TOLERANCE * float(np.nanmax(np.abs(x))) / self.units.size
@@ -42,16 +42,16 @@ class Neighbourhoods:
 
     def ahead(self, histories: Floats, leads: Integers) -> Floats:
         """Direct forecasts (history, lead), from histories whose latest value comes last."""
-        vectors, m = histories[:, -1 - self._lags], len(self._lags)
-        width = len(leads) + (m * m if self._rule.quadratic else m) + _FETCHED_PER_PASS[-1]
-        rows = max(1, _ENTRIES_AT_ONCE // (self._rule.k * width))
+        vectors, m = histories[:, -1 - self.lags], len(self.lags)
+        width = len(leads) + (m * m if self.rule.quadratic else m) + _FETCHED_PER_PASS[-1]
+        rows = max(1, _ENTRIES_AT_ONCE // (self.rule.k * width))
         parts = [self._ahead(vectors[i : i + rows], leads) for i in range(0, len(vectors), rows)]
         return np.concatenate(parts)
 
     def _ahead(self, vectors: Floats, leads: Integers) -> Floats:
         times, distances = self._neighbours(vectors)
         features, queries = self._features(times, vectors)
-        importance = _biweights(distances) if self._rule.weighted else None
+        importance = _biweights(distances) if self.rule.weighted else None
         futures = self._x[times[:, :, None] + leads]
         forecasts = (self._weights(features, queries, importance)[:, None, :] @ futures)[:, 0]
         # Where a neighbour's future is a gap, that lead is fitted again without it.
@@ -66,11 +66,11 @@ class Neighbourhoods:
         return forecasts
 
     def _neighbours(self, vectors: Floats) -> tuple[Integers, Floats]:
-        k = self._rule.k
-        if not self._rule.separate:
+        k = self.rule.k
+        if not self.rule.separate:
             return self._library.nearest(vectors, k)
         for factor in _FETCHED_PER_PASS:
-            times, distances = self._library.nearest(vectors, min(factor * k, self._size))
+            times, distances = self._library.nearest(vectors, min(factor * k, len(self.times)))
             closest = _closest_of_their_pass(times)
             if closest.sum(axis=1).min() >= k:
                 break
@@ -78,21 +78,21 @@ class Neighbourhoods:
         return np.take_along_axis(times, kept, 1), np.take_along_axis(distances, kept, 1)
 
     def _features(self, times: Integers, queries: Floats) -> tuple[Floats, Floats]:
-        vectors = delay_vectors(self._x, times.ravel(), self._lags).reshape(*times.shape, -1)
-        if not self._rule.quadratic:
+        vectors = delay_vectors(self._x, times.ravel(), self.lags).reshape(*times.shape, -1)
+        if not self.rule.quadratic:
             return vectors * self._scales, queries * self._scales
         offsets = (vectors - queries[:, None]) * self._scales
         # Dividing the products by the neighbourhood's size gives them the units of the offsets.
         size = np.abs(offsets).max(axis=(1, 2), keepdims=True) + self._threshold + 1e-300
-        i, j = np.triu_indices(len(self._lags))
+        i, j = np.triu_indices(len(self.lags))
         features = np.concatenate([offsets, offsets[:, :, i] * (offsets[:, :, j] / size)], axis=2)
         return features, np.zeros((len(times), features.shape[2]))
 
     def _weights(self, features: Floats, queries: Floats, importance: Floats | None) -> Floats:
-        if self._rule.q == 0:
+        if self.rule.q == 0:
             shares = np.ones(features.shape[:2]) if importance is None else importance
             return shares / shares.sum(axis=1, keepdims=True)
-        qs = [self._rule.q]
+        qs = [self.rule.q]
         return regression_weights(
             features, queries, qs, self._threshold, ridge=self._ridge, importance=importance
         )[:, 0]

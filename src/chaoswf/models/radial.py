@@ -44,6 +44,7 @@ class Basis:
     """One radial function around each centre."""
 
     def __init__(self, centres: Floats, shape: str) -> None:
+        self.centres, self.shape = centres, shape
         self._shape = SHAPES[shape]
         # With these two extra coordinates, one matrix product gives the squared distances.
         self._extended = np.vstack([-2 * centres.T, np.ones(len(centres)), _squares(centres)])

@@ -1,0 +1,91 @@
+"""Fitted models as files: NumPy's .npz, holding arrays and a JSON description, and no pickle.
+
+An object is described by its class and the arguments that build it, which it must keep as
+attributes of the same names, as a dataclass does. Loading builds no class but those of the models.
+"""
+
+import inspect
+import json
+import re
+from os import PathLike
+from pkgutil import resolve_name
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+
+from chaoswf.files import replacing
+from chaoswf.version import __version__
+
+# Raise this when a model's stored arguments change their meaning.
+FORMAT_VERSION = 1
+_OWN_CLASS = re.compile(r"chaoswf\.(models|forecasting|transfer)(\.[a-z]\w*)+:[A-Z]\w*")
+
+
+def save(value: Any, path: str | PathLike[str]) -> None:
+    arrays: dict[int, np.ndarray] = {}
+    header = {"format_version": FORMAT_VERSION, "chaoswf_version": __version__}
+    text = json.dumps(header | {"content": _describe(value, arrays)})
+    entries: dict[str, Any] = {f"array{i}": array for i, array in enumerate(arrays.values())}
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.savez(file, description=np.frombuffer(text.encode(), np.uint8), **entries)
+
+
+def load(path: str | PathLike[str]) -> Any:
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:  # noqa: PTH123
+            header = json.loads(archive["description"].tobytes())
+            if header["format_version"] == FORMAT_VERSION:
+                return _build(header["content"], dict(archive))
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except (AttributeError, BadZipFile, ImportError, LookupError, TypeError, ValueError) as error:
+        raise ValueError(f"{path} is not a saved model, or is damaged: {error}") from None
+    raise ValueError(
+        f"{path} has format_version {header['format_version']}, and this chaoswf reads "
+        f"{FORMAT_VERSION}; fit the model again"
+    )
+
+
+def _describe(value: Any, arrays: dict[int, np.ndarray]) -> Any:
+    """The value in JSON's terms. Arrays are set aside by their identity, so each is stored once."""
+    if isinstance(value, np.generic):
+        return value.item()
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        arrays[id(value)] = value
+        return {"array": f"array{list(arrays).index(id(value))}"}
+    if _OWN_CLASS.fullmatch(name := f"{type(value).__module__}:{type(value).__name__}"):
+        arguments = {key: getattr(value, key) for key in inspect.signature(type(value)).parameters}
+        return {"class": name, "arguments": _describe(arguments, arrays)}
+    if isinstance(value, list):
+        return [_describe(item, arrays) for item in value]
+    if isinstance(value, tuple | range):
+        return {"tuple": _describe(list(value), arrays)}
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return {"dict": {key: _describe(item, arrays) for key, item in value.items()}}
+    raise ValueError(f"a model that holds a {type(value).__name__} cannot be saved")
+
+
+def _build(description: Any, arrays: dict[str, np.ndarray]) -> Any:
+    match description:
+        case {"array": name}:
+            return arrays[name]
+        case {"class": name, "arguments": arguments}:
+            return _own_class(name)(**_build(arguments, arrays))
+        case {"tuple": items}:
+            return tuple(_build(items, arrays))
+        case {"dict": items}:
+            return {key: _build(item, arrays) for key, item in items.items()}
+        case [*items]:
+            return [_build(item, arrays) for item in items]
+    return description
+
+
+def _own_class(name: str) -> type:
+    kind = resolve_name(name) if _OWN_CLASS.fullmatch(name) else None
+    # A class that such a module merely imports does not count.
+    if not isinstance(kind, type) or f"{kind.__module__}:{kind.__name__}" != name:
+        raise ValueError(f"{name!r} is no part of a model")
+    return kind
