@@ -13,11 +13,11 @@ PROFILE = ["--profile", CHECKOUT / "profiles" / "slurm"]
 QUICKLY = ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
 
 
-def submitted():
-    """The state and memory of each job that SLURM remembers, by its number."""
-    command = ["squeue", "--noheader", "--states=all", "--format=%i %T %m"]
-    lines = subprocess.check_output(command, text=True).splitlines()
-    return {number: tuple(rest) for number, *rest in map(str.split, lines)}
+def submitted(folder):
+    """The state and the memory of each of a study's jobs."""
+    command = ["squeue", "--noheader", "--states=all", "--format=%T %m %Z"]
+    jobs = [line.split() for line in subprocess.check_output(command, text=True).splitlines()]
+    return [(state, memory) for state, memory, path in jobs if path == str(folder.path)]
 
 
 def test_the_smoke_study_gives_the_cubes_of_a_local_run(tmp_path):
@@ -25,9 +25,8 @@ def test_the_smoke_study_gives_the_cubes_of_a_local_run(tmp_path):
     cubes = [f"results/cubes/{sweep['name']}.nc" for sweep in smoke["sweeps"]]
     local, cluster = Folder(tmp_path / "local", smoke), Folder(tmp_path / "cluster", smoke)
     local.run(*cubes)
-    earlier = submitted()
     cluster.run(*PROFILE, *QUICKLY)
-    states = [state for number, (state, _) in submitted().items() if number not in earlier]
+    states = [state for state, _ in submitted(cluster)]
     assert len(states) > 2 * len(cubes)
     assert set(states) == {"COMPLETED"}
     assert (cluster.path / "reports" / "index.html").exists()
@@ -36,12 +35,15 @@ def test_the_smoke_study_gives_the_cubes_of_a_local_run(tmp_path):
 
 
 def test_a_job_that_runs_out_of_memory_is_tried_again_with_more(tmp_path):
-    folder, earlier = Folder(tmp_path, tiny()), submitted()
+    folder = Folder(tmp_path, tiny())
+    folder.run(CUBE)
+    (tmp_path / CUBE).unlink()
     memory = "cube:mem_mb=20 + 1000 * (attempt - 1)"
     folder.run(CUBE, "--set-resources", memory, *PROFILE, *QUICKLY)
-    jobs = [job for number, job in submitted().items() if number not in earlier]
-    assert [memory for state, memory in jobs if state != "COMPLETED"] == ["20M"]
-    assert ("COMPLETED", "1020M") in jobs
+    assert sorted((memory, state == "COMPLETED") for state, memory in submitted(folder)) == [
+        ("1020M", True),
+        ("20M", False),
+    ]
 
 
 def test_a_queued_job_refuses_a_config_that_was_edited_in_mid_run(tmp_path):

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 
 from chaoswf.study.loading import parse_study
@@ -24,7 +23,6 @@ _ADVICE = """\
 # config/README.md describes every key. A sweep that leaves out m, tau, k or q, as this one does,
 # takes them from the series' diagnostics.
 """
-_MOST_ORIGINS, _LONGEST_HORIZON, _FEWEST_POINTS = 5000, 50, 100
 
 
 def create_study(directory: str | Path, series: Mapping[str, Any] | None = None) -> Path:
@@ -60,20 +58,13 @@ def create_study(directory: str | Path, series: Mapping[str, Any] | None = None)
 def _measured_config(series: Mapping[str, Any], copied: Path) -> str:
     """The file is read here, so that a fault in it shows before anything is written."""
     from chaoswf.series.checks import require_variation
+    from chaoswf.series.holding_out import default_split
     from chaoswf.series.reading.read import read_series
 
     options = {key: value for key, value in series.items() if key != "file" and value is not None}
     x = read_series(series["file"], **options).values
     require_variation(x, str(series["file"]))
-    present = np.flatnonzero(~np.isnan(x))
-    if len(present) < _FEWEST_POINTS:
-        raise ValueError(
-            f"{series['file']} has {len(present)} values; a study needs at least {_FEWEST_POINTS}"
-        )
-    # Counted in values, so that a gap at the end cannot swallow the test part.
-    origins = min(len(present) // 4, _MOST_ORIGINS)
-    split = {"test": len(x) - int(present[-origins])}
-    split["horizon"] = min(max(origins // 10, 2), _LONGEST_HORIZON)
+    split = dict(zip(("test", "horizon"), default_split(x), strict=True))
     name = re.sub(r"\W+", "_", copied.stem)[:48]
     config = {
         "series": [{"name": name, "file": copied.as_posix(), **options, **split}],
