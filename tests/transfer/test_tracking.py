@@ -144,8 +144,13 @@ def test_a_fit_tracks_a_drifting_gain_under_output_noise():
     b0 = 1 + 0.5 * np.sin(np.arange(4000) / 400)
     y += response((b0 - 1) * u, b=[1])
     paths = cw.identify(100 * y, u, **STRUCTURE)[0].track(walk={"b0": "integrated"})
-    assert np.std(paths.smoothed.sel(parameter="b0") / 100 - b0[5:]) < 0.05
+    assert np.std(paths.smoothed.sel(parameter="b0") / 100 - b0[paths.time]) < 0.05
     np.testing.assert_allclose(paths.smoothed.sel(parameter="a1"), -1.2, atol=0.03)
+
+
+def test_correlated_noise_is_not_taken_for_drift():
+    paths = cw.identify(*driven(colour=0.9), **STRUCTURE)[0].track()
+    assert paths.smoothed.std("time").max() < 0.01
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chaoswf.arrays import Floats
+from chaoswf.arrays import Booleans, Floats
 from chaoswf.transfer.record import Record
 from chaoswf.transfer.uncertainty import Noise
 
@@ -29,15 +29,22 @@ class Criteria(NamedTuple):
     bic: float = np.inf
 
     @classmethod
-    def of(cls, record: Record, theta: Floats, p: Floats, errors: Floats) -> "Criteria":
-        """From the scaled a and b, their diagonal of P, and the simulation's errors."""
+    def of(
+        cls, record: Record, theta: Floats, p: Floats, errors: Floats, slopes: Floats | None
+    ) -> "Criteria":
+        """From the scaled a and b, their diagonal of P, and the simulation's errors.
+
+        `slopes` are the simulated output's derivatives, if the fit minimised those errors.
+        """
         count, size, units = record.count, len(theta), record.y_scale**2
         variance = max(float(errors @ errors) / count, EXACT)
         with np.errstate(divide="ignore", over="ignore"):
             evn = float(np.log(np.mean(variance * p / theta**2)))
-        noise = Noise.of(errors, record.scored[record.start :])
+        used = record.scored[record.start :]
+        noise = Noise.of(errors, used)
         order = len(noise.c) - 1 if variance > EXACT else 0
-        unexplained = max(noise.variance, EXACT) * units
+        share = 1 if slopes is None or not order else _left_by_refit(noise, errors, slopes, used)
+        unexplained = max(share * noise.variance, EXACT) * units
         return cls(
             variance=variance * units,
             r2=1 - variance / record.y_variance,
@@ -46,3 +53,17 @@ class Criteria(NamedTuple):
             aic=float(np.log(variance * units)) + 2 * size / count,
             bic=float(np.log(unexplained) + (size + order) * np.log(count) / count),
         )
+
+
+def _left_by_refit(noise: Noise, errors: Floats, slopes: Floats, used: Booleans) -> float:
+    """The share of the whitened errors that one step of a fit to them would leave.
+
+    SRIV takes the noise to be white. Where it is not, a structure's whitened errors depend on how
+    lucky its estimate was, and luck would favour one of the many larger structures.
+    """
+    whole = np.convolve(~used, np.ones(len(noise.c)), "valid") == 0
+    white = np.array([np.convolve(row, noise.c, "valid") * whole for row in (*slopes, errors)])
+    products = white @ white.T
+    sizes = np.sqrt(np.diag(products)) + 1e-100
+    products /= np.outer(sizes, sizes)
+    return float(1 - products[-1, :-1] @ np.linalg.lstsq(products[:-1, :-1], products[-1, :-1])[0])

@@ -34,10 +34,17 @@ class Equations(NamedTuple):
         diagonal = products.reshape(-1)[:: len(products) + 1]
         diagonal += RIDGE * np.abs(diagonal) + np.finfo(float).tiny
         try:
-            step = np.linalg.solve(products, self.instruments @ self.errors)
+            step: Floats = np.linalg.solve(products, self.instruments @ self.errors).astype(float)
         except np.linalg.LinAlgError:
             return None
         return step if np.abs(step).max() < LARGEST_STEP else None
+
+    def determined(self) -> bool:
+        """Whether the equations have one solution, and points to spare for its uncertainty."""
+        products = self.instruments @ self.regressors.T
+        sizes = np.linalg.norm(self.instruments, axis=1)
+        rank = np.linalg.matrix_rank(products / np.outer(sizes, sizes))
+        return bool(rank == len(sizes) < self.used.sum())
 
     def symmetric(self) -> "Equations":
         """The instruments as regressors too."""

@@ -49,7 +49,7 @@ def refined(record: Record, structure: Structure) -> Estimate:
     best, least, setbacks = theta, np.inf, 0
     for iteration in range(1, MAX_ITERATIONS + 1):
         system = equations.refined(record, structure, theta)
-        if (error := system.errors @ system.errors) < least:
+        if (error := float(system.errors @ system.errors)) < least:
             best, least = theta, error
         else:
             setbacks += 1

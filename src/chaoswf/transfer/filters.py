@@ -8,6 +8,7 @@ from chaoswf.compiled import kernel
 # A response that dies away would otherwise end in subnormal numbers, which are very slow.
 NEGLIGIBLE = 1e-140
 LARGEST_RADIUS = 0.9999
+ROUNDING = 1e-12  # A root as near as this to the unit circle is on it.
 
 
 @kernel
@@ -47,10 +48,10 @@ def is_stable(a: Floats) -> bool:
     terms = a.tolist()
     while len(terms) > 1:
         reflection = terms[-1] / terms[0]
-        if not abs(reflection) < 1:
+        if not abs(reflection) < 1 - ROUNDING:
             return False
         terms = [x - reflection * y for x, y in zip(terms[:-1], terms[:0:-1], strict=True)]
-    return True
+    return bool(a.sum() > 0)
 
 
 def stabilised(a: Floats) -> Floats:

@@ -13,25 +13,18 @@ from chaoswf.transfer.criteria import Criteria
 from chaoswf.transfer.equations import Equations, polynomials
 from chaoswf.transfer.filters import is_stable
 from chaoswf.transfer.function import TransferFunction
-from chaoswf.transfer.gaps import Bridge
 from chaoswf.transfer.methods import METHODS
 from chaoswf.transfer.options import RECURSIVE
 from chaoswf.transfer.rainfall import Stage
 from chaoswf.transfer.record import Record, Structure
 from chaoswf.transfer.redundancy import has_idle_pair
 from chaoswf.transfer.regression import Pass, Regression, Walks
+from chaoswf.transfer.simulation import Simulator
 from chaoswf.transfer.uncertainty import Noise, inverse
+from chaoswf.transfer.wording import STATUSES
 
 if TYPE_CHECKING:
     import xarray as xr
-
-STATUSES = {
-    "converged": "the estimate settled, and the model is stable",
-    "not converged": "the iterations did not settle on a stable model; try a lower order",
-    "over-parameterised": "a zero cancels a pole, and the model fits as well without the two",
-    "singular": "the data cannot tell the parameters apart; try a lower order or a richer input",
-    "unstable": "a pole lies on or outside the unit circle, so the simulated output diverges",
-}
 
 
 class Fit(TransferFunction):
@@ -50,7 +43,7 @@ class Fit(TransferFunction):
     ) -> None:
         self.structure, self.method = structure, method
         self.forgetting, self.rainfall = forgetting, rainfall
-        self._record, self._method = record, METHODS[RECURSIVE.get(method, method)]
+        self.record, self._method = record, METHODS[RECURSIVE.get(method, method)]
         self._en_bloc, self.iterations, settled = self._method.solve(record, structure)
         system, size = self._equations(), structure.size
         self._p, self.condition = inverse(system.instruments @ system.instruments.T, record.count)
@@ -60,12 +53,13 @@ class Fit(TransferFunction):
         a, b = polynomials(self._theta * record.units(structure), structure)
         super().__init__(a, b, structure.delay)
 
-        self.status = self._status(settled, int(system.used.sum()))
-        criteria, self._level = Criteria(), record.y_mean
+        self.status = self._status(settled, system)
+        criteria = Criteria()
         if self.stable:
-            theta, errors = equations.simulation_errors(record, structure, self._theta)
-            criteria = Criteria.of(record, self._theta, np.diag(self._p)[:size], errors)
-            self._level += theta[size] * record.y_scale
+            theta, errors = self._simulation()
+            minimal = self.converged and self._method is METHODS["sriv"] and forgetting == 1
+            slopes = system.instruments if minimal else None
+            criteria = Criteria.of(record, self._theta, np.diag(self._p)[:size], errors, slopes)
             if self.converged and has_idle_pair(record, structure, theta, errors):
                 self.status = "over-parameterised"
         self.variance, self.r2, self.evn, self.yic, self.aic, self.bic = criteria
@@ -82,9 +76,16 @@ class Fit(TransferFunction):
         return self.status == "converged"
 
     @property
+    def usable(self) -> bool:
+        """Whether it can forecast, which a needless pole and zero do not prevent."""
+        return self.status in ("converged", "over-parameterised")
+
+    @property
     def offset(self) -> float:
         """The steady output under no input."""
-        return float(self._level - self.gain * self._record.u_mean) if self.stable else np.inf
+        if not self.stable:
+            return np.inf
+        return self.simulator.level - self.gain * self.record.bridge.mean
 
     @property
     def parameters(self) -> Floats:
@@ -94,14 +95,14 @@ class Fit(TransferFunction):
     @cached_property
     def covariance(self) -> Floats:
         """Of the `parameters`, fitted en bloc. Infinite if the fit is singular."""
-        size, units = self.structure.size, self._record.units(self.structure)
+        size, units = self.structure.size, self.record.units(self.structure)
         if self.status == "singular":
             return np.full((size, size), np.inf)
         system = self._equations()
         a, _ = polynomials(self._en_bloc, self.structure)
         if is_stable(a):
-            _, errors = equations.simulation_errors(self._record, self.structure, self._en_bloc)
-            noise = Noise.of(errors, self._record.scored[self._record.start :])
+            _, errors = equations.simulation_errors(self.record, self.structure, self._en_bloc)
+            noise = Noise.of(errors, self.record.scored[self.record.start :])
         else:  # There is no simulation to take the noise from.
             a, noise = np.ones(1), Noise.of(system.errors, system.used)
         scaled = self._method.covariance(system, self._p, a, noise)
@@ -117,9 +118,7 @@ class Fit(TransferFunction):
     @property
     def residuals(self) -> Floats:
         """y minus the simulated output, with the initial state fitted; NaN where not scored."""
-        self._require_stable()
-        record = self._record
-        _, errors = equations.simulation_errors(record, self.structure, self._theta)
+        record, (_, errors) = self.record, self._simulation()
         return np.where(record.scored, np.pad(errors, (record.start, 0)) * record.y_scale, np.nan)
 
     def simulate(
@@ -130,21 +129,23 @@ class Fit(TransferFunction):
         A missing input is replaced by its expected value. `temperature` or `y` is needed if the
         rainfall stage uses it.
         """
-        return self.respond(self.effective_input(u, temperature=temperature, y=y))
+        effective = self.simulator.effective(as_series(u, "u"), temperature, y)
+        return self.simulator.from_steady_state(effective)
 
-    def effective_input(
-        self, u: ArrayLike, *, temperature: ArrayLike | None = None, y: ArrayLike | None = None
-    ) -> Floats:
-        """What the linear model receives: u, or the rainfall stage's output."""
-        rain = as_series(u, "u")
-        return self.rainfall.effective(rain, temperature, y) if self.rainfall else rain
-
-    def respond(self, effective: Floats) -> Floats:
-        """`simulate`, from the input of the linear model."""
-        self._require_stable()
-        record = self._record
-        bridge = Bridge(record.u_mean, Bridge.of(record.u).correlation)
-        return self._level + self.response(bridge.from_past(effective) - record.u_mean)
+    @cached_property
+    def simulator(self) -> Simulator:
+        record = self.record
+        terms = self._simulation()[0][self.structure.size :] * record.y_scale
+        return Simulator(
+            self.a,
+            self.b,
+            self.delay,
+            self.rainfall,
+            record.bridge,
+            level=record.y_mean + float(terms[0]),
+            start=record.start,
+            initial=terms[1:],
+        )
 
     @cached_property
     def path(self) -> "xr.Dataset":
@@ -165,8 +166,8 @@ class Fit(TransferFunction):
                 variances *= result.variance / self._recursion(system, forget=False).variance
         return labelled_paths(
             self.structure.names,
-            self._record.start,
-            estimate=estimates * self._record.units(self.structure),
+            self.record.start,
+            estimate=estimates * self.record.units(self.structure),
             standard_error=np.sqrt(variances),
         )
 
@@ -174,25 +175,26 @@ class Fit(TransferFunction):
         """Let a and b drift, by Kalman filter and smoother. The settings are those of `cw.track`.
 
         After least squares the regression is the equation-error one, with its bias. Otherwise it
-        is the simulated output, linearised about this fit, whose errors are the output's noise.
+        is the simulated output, linearised about this fit, and whitened by an AR model of the
+        noise: correlated noise would pass for drift.
         """
         from chaoswf.transfer.tracking import track_equations
 
-        record, structure = self._record, self.structure
+        record, structure = self.record, self.structure
         if self._method.equations is equations.least_squares:
-            theta, system = self._en_bloc, self._equations()
+            theta, system, whitener = self._en_bloc, self._equations(), np.ones(1)
         else:
-            self._require_stable()
-            theta, _ = equations.simulation_errors(record, structure, self._theta)
+            theta, _ = self._simulation()
             system = equations.refined(record, structure, theta)
+            whitener = Noise.of(system.errors, system.used).c
         y, regressors = _regression(system.instruments, system, theta, structure.size)
-        regressors = regressors * record.y_scale / np.append(record.units(structure), 1)
-        return track_equations(
-            y * record.y_scale, regressors, structure.names, record.start, **settings
-        )
+        table = np.column_stack([regressors / np.append(record.units(structure), 1), y])
+        white = np.apply_along_axis(np.convolve, 0, table * record.y_scale, whitener, "valid")
+        start = len(record.y) - len(white)
+        return track_equations(white[:, -1], white[:, :-1], structure.names, start, **settings)
 
     def _equations(self) -> Equations:
-        return self._method.equations(self._record, self.structure, self._en_bloc)
+        return self._method.equations(self.record, self.structure, self._en_bloc)
 
     def _recursion(self, system: Equations, forget: bool = True) -> Pass:
         """Solve the final equations again, one time after another."""
@@ -202,16 +204,17 @@ class Fit(TransferFunction):
         regression = Regression(y, regressors, None if own else system.instruments[: size + 1].T)
         return regression.filter(Walks.constant(size + 1), self.forgetting if forget else 1.0)
 
-    def _status(self, settled: bool, equation_count: int) -> str:
-        if self.condition == np.inf or equation_count <= len(self._p):
+    def _status(self, settled: bool, system: Equations) -> str:
+        if self.condition == np.inf or not system.determined():
             return "singular"
         if not self.stable:
             return "unstable"
         return "converged" if settled else "not converged"
 
-    def _require_stable(self) -> None:
+    def _simulation(self) -> tuple[Floats, Floats]:
         if not self.stable:
             raise ValueError(f"the fit is unstable: {STATUSES['unstable']}")
+        return equations.simulation_errors(self.record, self.structure, self._theta)
 
 
 def _regression(

@@ -1,13 +1,14 @@
 """Expected values for missing inputs, without which a simulation could not pass a gap."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from chaoswf.arrays import Floats
 
 
-class Bridge(NamedTuple):
+@dataclass(frozen=True)
+class Bridge:
     """Fills gaps as if the series were AR(1), so that a long gap relaxes to the mean."""
 
     mean: float

@@ -13,6 +13,7 @@ RECURSIVE = {"recursive_sriv": "sriv", "recursive_iv": "iv", "rls": "ls"}
 METHOD_NAMES = (*RECURSIVE.values(), *RECURSIVE)
 RANKINGS = ("bic", "aic", "yic", "r2")
 RAINFALL = ("wetness", "flow")
+CORRECTIONS = ("ar", "local")
 MAX_ORDER = 40
 MAX_STRUCTURES = 20_000
 
@@ -35,16 +36,15 @@ class Search:
         require_choice(self.rank_by, "rank_by", RANKINGS)
         if check_forgetting(self.forgetting) < 1 and self.method not in RECURSIVE:
             raise ValueError(f"forgetting needs a recursive method: {', '.join(RECURSIVE)}")
-        self.structures()
+        for name, least in {"na": 0, "nb": 1, "delay": 0}.items():
+            object.__setattr__(self, name, _values(getattr(self, name), name, least))
+        if (order := max(self.na + self.nb)) > MAX_ORDER:
+            raise ValueError(f"na and nb may be at most {MAX_ORDER}, not {order}")
+        if (count := len(self.na) * len(self.nb) * len(self.delay)) > MAX_STRUCTURES:
+            raise ValueError(f"that is {count:,} structures; the limit is {MAX_STRUCTURES:,}")
 
     def structures(self) -> list[Structure]:
-        na, nb = _values(self.na, "na", 0), _values(self.nb, "nb", 1)
-        delay = _values(self.delay, "delay", 0)
-        if (order := max(na + nb)) > MAX_ORDER:
-            raise ValueError(f"na and nb may be at most {MAX_ORDER}, not {order}")
-        if (count := len(na) * len(nb) * len(delay)) > MAX_STRUCTURES:
-            raise ValueError(f"that is {count:,} structures; the limit is {MAX_STRUCTURES:,}")
-        return [Structure(*values) for values in product(na, nb, delay)]
+        return [Structure(*values) for values in product(self.na, self.nb, self.delay)]
 
 
 def check_forgetting(forgetting: Any) -> float:

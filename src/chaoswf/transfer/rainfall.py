@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from chaoswf.arrays import Floats
+from chaoswf.arrays import Floats, Integers
 from chaoswf.compiled import kernel
 from chaoswf.series.checks import as_series, require_variation
 from chaoswf.transfer.gaps import Bridge
@@ -36,6 +36,10 @@ class Stage(ABC):
     def effective(
         self, rain: Floats, temperature: ArrayLike | None, y: ArrayLike | None
     ) -> Floats: ...
+
+    def ahead(self, effective: Floats, rain: Floats, y: Floats, origins: Integers) -> Floats:
+        """Rows of effective rain after each origin, as they would be if y ended there."""
+        return effective
 
 
 @dataclass(frozen=True)
@@ -119,9 +123,12 @@ class FlowPower(Stage):
 
     def effective(self, rain: Floats, temperature: ArrayLike | None, y: ArrayLike | None) -> Floats:
         _require_not_negative(rain, "rain")
-        return rain * np.append(1, self.shares(_covering(y, "y", len(rain) - 1)))
+        return rain * np.append(1, self._shares(_covering(y, "y", len(rain) - 1)))
 
-    def shares(self, y: Floats) -> Floats:
+    def ahead(self, effective: Floats, rain: Floats, y: Floats, origins: Integers) -> Floats:
+        return rain * self._shares(y)[origins, None]
+
+    def _shares(self, y: Floats) -> Floats:
         """The factor that each flow sets for the rain after it."""
         _require_not_negative(y, "flow")
         return (np.maximum(self.flow.from_past(y), 0) / self.flow.mean) ** self.power

@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from chaoswf.arrays import Floats
-from chaoswf.series.checks import as_series, require_variation
+from chaoswf.series.checks import as_series
 from chaoswf.transfer.gaps import Bridge
 
 POINTS_PER_PARAMETER = 3
+
+
+class PoorRecord(ValueError):
+    """The record is too short or too still to fit these structures to."""
 
 
 class Structure(NamedTuple):
@@ -41,6 +45,12 @@ def alongside(y: Floats, values: ArrayLike, name: str) -> Floats:
     return series
 
 
+def require_movement(y: Floats, u: Floats) -> None:
+    for name, x in {"the output y": y, "the input u": u}.items():
+        if len(values := x[~np.isnan(x)]) == 0 or values.min() == values.max():
+            raise PoorRecord(f"{name} is constant or missing wherever it can be used")
+
+
 class Record:
     """Both series, centred and scaled, and the times at which every structure is scored.
 
@@ -48,13 +58,11 @@ class Record:
     """
 
     def __init__(self, y: Floats, u: Floats, structures: Sequence[Structure]) -> None:
-        require_variation(y, "the output y")
-        require_variation(u, "the input u")
+        require_movement(y, u)
         self.y_mean, self.y_scale = float(np.nanmean(y)), float(np.nanstd(y))
-        self.u_mean, self.u_scale = float(np.nanmean(u)), float(np.nanstd(u))
+        self.bridge, self.u_scale = Bridge.of(u), float(np.nanstd(u))
         self.y = (y - self.y_mean) / self.y_scale
-        u = (u - self.u_mean) / self.u_scale
-        self.u = Bridge.of(u).from_both_sides(u)
+        self.u = (self.bridge.from_both_sides(u) - self.bridge.mean) / self.u_scale
 
         lags = {lag for structure in structures for lag in structure.input_lags}
         self.start = max(*lags, *(structure.na for structure in structures))
@@ -64,7 +72,7 @@ class Record:
             self.scored[lag:] &= ~np.isnan(u[: len(u) - lag])
         self.count = int(self.scored.sum())
         self._require_enough(max(structures, key=lambda s: s.size + s.na))
-        require_variation(y[self.scored], "the output y, where it can be scored,")
+        require_movement(y[self.scored], u)
         self.y_variance = float(np.var(self.y[self.scored]))
 
     def units(self, structure: Structure) -> Floats:
@@ -74,7 +82,7 @@ class Record:
     def _require_enough(self, largest: Structure) -> None:
         needed = POINTS_PER_PARAMETER * (largest.size + largest.na + 1)
         if self.count < needed:
-            raise ValueError(
+            raise PoorRecord(
                 f"too few points: na={largest.na}, nb={largest.nb} needs {needed}; of the "
                 f"{len(self.y)} given, the longest lag ({self.start}) and gaps leave {self.count}"
             )

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chaoswf.arrays import Floats, Integers
-from chaoswf.transfer.recursion import run
+from chaoswf.arrays import Floats
+from chaoswf.transfer.recursion import Dynamics, Knowledge, Trace, run
 from chaoswf.transfer.smoother import smooth
 
+# Of each parameter at the start, for a regressor of unit size, as a multiple of the noise variance.
+PRIOR_VARIANCE = 1e10
 # A regressor's size is judged by its first values, so that later data change no earlier estimate.
 SIZING_VALUES = 32
 MAX_PARAMETERS = 100
+MAX_VALUES = 500_000_000
 
 
 class Walks(NamedTuple):
@@ -41,23 +44,22 @@ class Pass(NamedTuple):
     filtered: Paths
     smoothed: Paths
     innovations: Floats  # y minus its prediction from earlier data; NaN in gaps.
-    spreads: Floats  # Each innovation's standard deviation over that of the noise.
     variance: float  # Of the noise.
     log_likelihood: float  # Diffuse, with the noise variance concentrated out; up to a constant.
 
 
 class Regression:
-    """`y[t] = regressors[t] · theta[t] + noise`. A time with a NaN anywhere is skipped."""
+    """`y[t] = regressors[t] · theta[t] + noise`. A time with a NaN anywhere is skipped.
+
+    Instruments and forgetting are for constant parameters only.
+    """
 
     def __init__(self, y: Floats, regressors: Floats, instruments: Floats | None = None) -> None:
+        self.y, self.regressors = np.ascontiguousarray(y), np.ascontiguousarray(regressors)
+        self.instruments = None if instruments is None else np.ascontiguousarray(instruments)
         self.count = regressors.shape[1]
-        if self.count > MAX_PARAMETERS:
-            raise ValueError(f"there are {self.count} regressors; the limit is {MAX_PARAMETERS}")
-        blocks = [regressors] if instruments is None else [instruments, regressors]
-        self.equations = np.ascontiguousarray(np.column_stack([*blocks, y]))
-        self.known = ~np.isnan(self.equations @ np.ones(self.equations.shape[1]))
+        self.usable = ~np.isnan(self.regressors @ np.ones(self.count) + y)
         self.sizes = np.array([self._size(column) for column in regressors.T])
-        self.equations /= np.concatenate([*[self.sizes] * len(blocks), [1.0]])
 
     def filter(self, walks: Walks, forgetting: float = 1.0) -> Pass:
         return self._run(walks, forgetting, filtered=True, smoothed=False)
@@ -69,42 +71,51 @@ class Regression:
         return self._run(walks, 1.0, filtered=False, smoothed=False).log_likelihood
 
     def _run(self, walks: Walks, forgetting: float, filtered: bool, smoothed: bool) -> Pass:
-        length, width = self.equations.shape
-        # Without noise a smoothed walk comes to rest, and the information about it overflows.
-        memory = np.where((walks.nvr == 0) & (walks.memory < 1), 0.0, walks.memory)
-        levels, size = _state_layout(memory)
-        freedom = int(self.known.sum()) - size
+        model, length = self._dynamics(walks, forgetting), len(self.y)
+        size = len(model.priors)
+        freedom = np.count_nonzero(self.usable) - size
         if freedom < 1:
             raise ValueError(f"{size} states need more than {freedom + size} points without gaps")
-        nvr = walks.nvr * self.sizes**2
+        if (values := length * self.count * (4 + smoothed * size)) > MAX_VALUES:
+            raise ValueError(f"the paths would take {values:,} values; the limit is {MAX_VALUES:,}")
         forward, backward = self._paths(length * filtered), self._paths(length * smoothed)
         steps = np.zeros((length * smoothed, self.count, size + 2))
-        innovations = np.tile([0.0, 1.0], (length, 1))
-        rows = np.zeros((size + 1, size + width - self.count))
-        model = levels, memory, nvr
-        run(self.equations, self.known, *model, forgetting, *forward, steps, innovations, rows)
+        trace = Trace(np.zeros(length), np.ones(length), *forward, steps)
+        known, work = _prior(model, 1 + (self.instruments is not None)), np.zeros((2, size))
+        instruments = self.regressors if self.instruments is None else self.instruments
+        data = self.y, self.regressors, instruments, self.usable
+        run(*data, model, known, trace, _prior(model, 1), work)
         if smoothed:
-            root = np.linalg.inv(rows[:size, :size])
-            smooth(root @ rows[:size, size], root @ root.T, steps, *model, *backward)
+            inverse = np.linalg.inv(known.rows[:size, :size])
+            covariance = inverse * known.variances[:size] @ inverse.T
+            smooth(inverse @ known.rows[:size, size], covariance, steps, model, *backward, work)
 
-        for paths in (forward, backward):
-            np.divide(paths.estimates, self.sizes, out=paths.estimates)
-            np.divide(paths.variances, self.sizes**2, out=paths.variances)
-        scaled, spreads = innovations.T
-        variance = max(float(scaled @ scaled) / freedom, np.finfo(float).tiny.item())
-        log_likelihood = -freedom * (np.log(2 * np.pi * variance) + 1) / 2 - np.log(spreads).sum()
-        errors = np.where(self.known, scaled * spreads, np.nan)
-        return Pass(forward, backward, errors, spreads, variance, float(log_likelihood))
+        innovations, spreads = trace.innovations, trace.spreads
+        variance = float(innovations / spreads @ innovations / freedom + np.finfo(float).tiny)
+        deviance = freedom * (np.log(2 * np.pi * variance) + 1) + np.log(spreads).sum()
+        innovations[~self.usable] = np.nan
+        return Pass(forward, backward, innovations, variance, float(-deviance / 2))
+
+    def _dynamics(self, walks: Walks, forgetting: float) -> Dynamics:
+        # Without noise a smoothed walk comes to rest, and the variance about it underflows.
+        memory = np.where((walks.nvr == 0) & (walks.memory < 1), 0.0, walks.memory)
+        widths = 1 + (memory > 0).astype(np.int64)
+        priors = np.repeat(PRIOR_VARIANCE / self.sizes**2, widths)
+        return Dynamics(np.cumsum(widths) - widths, memory, walks.nvr, priors, float(forgetting))
 
     def _paths(self, length: int) -> Paths:
         return Paths(np.empty((length, self.count)), np.empty((length, self.count)))
 
     def _size(self, column: Floats) -> float:
-        first = column[np.flatnonzero(self.known & (column != 0))[:SIZING_VALUES]]
-        return float(np.abs(first).max()) if len(first) else 1.0
+        for stop in (4 * SIZING_VALUES, len(column)):  # Seldom need the whole column be read.
+            values = column[:stop][self.usable[:stop] & (column[:stop] != 0)]
+            if len(values) >= SIZING_VALUES:
+                break
+        return float(np.abs(values[:SIZING_VALUES]).max()) if len(values) else 1.0
 
 
-def _state_layout(memory: Floats) -> tuple[Integers, int]:
-    """Where each parameter stands in the state, and the state's size."""
-    widths = 1 + (memory > 0).astype(np.int64)
-    return np.cumsum(widths) - widths, int(widths.sum())
+def _prior(model: Dynamics, blocks: int) -> Knowledge:
+    """`s = 0`, very weakly; in two blocks of columns if there are instruments."""
+    size = len(model.priors)
+    rows = np.hstack([*[np.eye(size + 1, size)] * blocks, np.zeros((size + 1, 1))])
+    return Knowledge(rows, np.append(model.priors, 1.0))

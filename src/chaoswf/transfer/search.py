@@ -6,12 +6,12 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from chaoswf.arrays import Floats
-from chaoswf.series.checks import as_series, require_variation
+from chaoswf.series.checks import as_series
 from chaoswf.transfer.calibration import calibrate
 from chaoswf.transfer.fit import Fit
 from chaoswf.transfer.options import Search
 from chaoswf.transfer.rainfall import STAGES, Stage
-from chaoswf.transfer.record import Record, alongside
+from chaoswf.transfer.record import Record, alongside, require_movement
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,8 +68,7 @@ def rank(search: Search, y: Floats, u: Floats, temperature: Floats | None) -> Ra
     """`identify`, on checked series."""
     if temperature is not None and search.rainfall != "wetness":
         raise ValueError('a temperature is used only with rainfall="wetness"')
-    require_variation(y, "the output y")
-    require_variation(u, "the input u")
+    require_movement(y, u)
     # The matrices are so small that threads only get in each other's way.
     with threadpool_limits(1):
         if search.rainfall is None:
@@ -97,8 +96,8 @@ def _fit_all(search: Search, y: Floats, u: Floats, stage: Stage | None) -> Ranki
     record = Record(y, u, structures)
     fits = [Fit(record, shape, search.method, search.forgetting, stage) for shape in structures]
 
-    def place(fit: Fit) -> tuple[bool, float, int]:
+    def place(fit: Fit) -> tuple[bool, bool, float, int]:
         score = -fit.r2 if search.rank_by == "r2" else getattr(fit, search.rank_by)
-        return not fit.converged, score, fit.structure.size
+        return not fit.converged, not fit.usable, score, fit.structure.size
 
     return Ranking(sorted(fits, key=place))

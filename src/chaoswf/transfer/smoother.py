@@ -1,62 +1,62 @@
 """The fixed-interval smoother: the filter's steps, undone from the last time to the first."""
 
-import numpy as np
+from typing import Any
 
-from chaoswf.arrays import Floats, Integers
-from chaoswf.compiled import kernel
+from numba import uint64
+
+from chaoswf.arrays import Floats
+from chaoswf.compiled import bare_kernel, step
+from chaoswf.transfer.recursion import Dynamics
 
 
-@kernel(inline="always")
-def _substitute(
-    mean: Floats, covariance: Floats, state: int, weights: Floats, work: Floats
-) -> None:
+@step
+def _substitute(mean: Floats, covariance: Floats, state: Any, weights: Floats, row: Floats) -> None:
     """Replace one state by `weights · s`."""
-    size = len(mean)
+    size = uint64(len(mean))
     value = variance = 0.0
     for i in range(size):
         total = 0.0
         for j in range(size):
             total += covariance[i, j] * weights[j]
-        work[i] = total
+        row[i] = total
         value += weights[i] * mean[i]
         variance += weights[i] * total
     for i in range(size):
-        covariance[i, state] = covariance[state, i] = work[i]
+        covariance[i, state] = covariance[state, i] = row[i]
     mean[state], covariance[state, state] = value, variance
 
 
-@kernel
+@bare_kernel
 def smooth(
     mean: Floats,
     covariance: Floats,
     steps: Floats,
-    levels: Integers,
-    memory: Floats,
-    nvr: Floats,
+    model: Dynamics,
     estimates: Floats,
     variances: Floats,
+    work: Floats,
 ) -> None:
     """Fill `estimates` and `variances` from the final state and the filter's record of `steps`.
 
     A step's record `(r, c, v)` says that, given the state s after it, the random step was
-    `r · s - c` with variance v. Variances are only ever added, so none is lost to cancellation.
+    `r · s - c` with variance v.
     """
-    count, size = len(levels), len(mean)
-    weights, work = np.zeros(size), np.zeros(size)
+    count, size = len(model.levels), uint64(len(mean))
+    weights, row = work[0], work[1]
     for t in range(len(estimates) - 1, -1, -1):
         for k in range(count):
-            estimates[t, k] = mean[levels[k]]
-            variances[t, k] = covariance[levels[k], levels[k]]
+            level = uint64(model.levels[k])
+            estimates[t, k], variances[t, k] = mean[level], covariance[level, level]
         for k in range(count - 1, -1, -1):
-            if nvr[k] > 0:
-                state = levels[k] + (memory[k] > 0)
+            level, memory = uint64(model.levels[k]), model.memory[k]
+            if model.nvr[k] > 0:
+                state = level + uint64(memory > 0)
                 for j in range(size):
                     weights[j] = (j == state) - steps[t, k, j]
-                _substitute(mean, covariance, state, weights, work)
+                _substitute(mean, covariance, state, weights, row)
                 mean[state] += steps[t, k, size]
-                covariance[state, state] += steps[t, k, size + 1]
-        for k in range(count):
-            if memory[k] > 0:
-                weights.fill(0.0)
-                weights[levels[k]], weights[levels[k] + 1] = 1 / memory[k], -1 / memory[k]
-                _substitute(mean, covariance, levels[k], weights, work)
+                covariance[state, state] += steps[t, k, size + uint64(1)]
+            if memory > 0:
+                for j in range(size):
+                    weights[j] = ((j == level) - (j == level + uint64(1))) / memory
+                _substitute(mean, covariance, level, weights, row)

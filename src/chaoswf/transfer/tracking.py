@@ -9,9 +9,14 @@ from numpy.typing import ArrayLike
 from chaoswf.arrays import Floats
 from chaoswf.series.checks import as_series
 from chaoswf.transfer.options import check_forgetting
-from chaoswf.transfer.record import alongside
-from chaoswf.transfer.recursion import PRIOR_VARIANCE
-from chaoswf.transfer.regression import MAX_PARAMETERS, Pass, Paths, Regression, Walks
+from chaoswf.transfer.regression import (
+    MAX_PARAMETERS,
+    PRIOR_VARIANCE,
+    Pass,
+    Paths,
+    Regression,
+    Walks,
+)
 from chaoswf.transfer.walks import describe_walks, estimate_nvr
 
 LONG_NAMES = {
@@ -27,6 +32,11 @@ LONG_NAMES = {
     "log_likelihood": "diffuse log likelihood, up to a constant",
     "status": "converged, not converged or singular",
 }
+OTHER_DIMENSIONS = {
+    "innovation": ("time",),
+    "nvr": ("parameter",),
+    **dict.fromkeys(("variance", "log_likelihood", "status"), ()),
+}
 
 
 def rls(y: ArrayLike, regressors: ArrayLike, forgetting: float = 1.0) -> xr.Dataset:
@@ -41,8 +51,10 @@ def rls(y: ArrayLike, regressors: ArrayLike, forgetting: float = 1.0) -> xr.Data
     regression = Regression(output, columns)
     result = regression.filter(Walks.constant(len(names)), check_forgetting(forgetting))
     errors = _errors(result.filtered, result)
-    paths = labelled_paths(names, 0, estimate=result.filtered.estimates, standard_error=errors)
-    return _with_summary(paths, regression, result, converged=True)
+    summary = _summary(regression, result, converged=True)
+    return labelled_paths(
+        names, 0, estimate=result.filtered.estimates, standard_error=errors, **summary
+    )
 
 
 def track(
@@ -75,55 +87,53 @@ def track_equations(
     walks = Walks(*(np.pad(part, (0, regression.count - shown)) for part in named))
     walks, converged = estimate_nvr(regression, walks)
     result = regression.smooth(walks)
-    paths = labelled_paths(
+    return labelled_paths(
         names,
         start,
         filtered=result.filtered.estimates[:, :shown],
         filtered_error=_errors(result.filtered, result)[:, :shown],
         smoothed=result.smoothed.estimates[:, :shown],
         smoothed_error=_errors(result.smoothed, result)[:, :shown],
+        nvr=walks.nvr[:shown],
+        log_likelihood=result.log_likelihood,
+        **_summary(regression, result, converged),
     )
-    paths = paths.assign(nvr=("parameter", walks.nvr[:shown]), log_likelihood=result.log_likelihood)
-    return _with_summary(paths, regression, result, converged)
 
 
-def labelled_paths(names: list[str], start: int, **arrays: Floats) -> xr.Dataset:
-    """Arrays (time, parameter), whose first row is the sample `start`."""
-    variables = {name: (("time", "parameter"), values) for name, values in arrays.items()}
-    paths = xr.Dataset(variables, {"parameter": names})
-    return _named(paths.assign_coords(time=np.arange(start, start + paths.sizes["time"])))
+def labelled_paths(names: list[str], start: int, **results: Any) -> xr.Dataset:
+    """Label arrays (time, parameter) that begin at the sample `start`, and `OTHER_DIMENSIONS`."""
+    variables = {
+        name: (
+            OTHER_DIMENSIONS.get(name, ("time", "parameter")),
+            v,
+            {"long_name": LONG_NAMES[name]},
+        )
+        for name, v in results.items()
+    }
+    length = len(next(iter(results.values())))
+    return xr.Dataset(variables, {"parameter": names, "time": np.arange(start, start + length)})
 
 
 def _errors(paths: Paths, result: Pass) -> Floats:
-    return np.sqrt(np.maximum(paths.variances, 0) * result.variance)
+    errors = paths.variances * result.variance
+    return np.sqrt(np.abs(errors, out=errors), out=errors)
 
 
-def _with_summary(
-    paths: xr.Dataset, regression: Regression, result: Pass, converged: bool
-) -> xr.Dataset:
+def _summary(regression: Regression, result: Pass, converged: bool) -> dict[str, Any]:
     status = "converged" if converged else "not converged"
     if (result.filtered.variances[-1] * regression.sizes**2).max() > PRIOR_VARIANCE / 1000:
         status = "singular"
-    innovation = ("time", result.innovations)
-    return _named(paths.assign(innovation=innovation, variance=result.variance, status=status))
-
-
-def _named(paths: xr.Dataset) -> xr.Dataset:
-    for name in paths.data_vars:
-        paths[name].attrs["long_name"] = LONG_NAMES[str(name)]
-    return paths
+    return {"innovation": result.innovations, "variance": result.variance, "status": status}
 
 
 def _checked(y: ArrayLike, regressors: ArrayLike) -> tuple[Floats, Floats, list[str]]:
-    output = as_series(y, "y")
-    table = regressors if np.ma.isMaskedArray(regressors) else np.asarray(regressors)
-    columns = np.atleast_2d(np.transpose(table))
-    if columns.ndim != 2 or not 0 < len(columns) <= MAX_PARAMETERS:
+    output, table = as_series(y, "y"), np.asanyarray(regressors)
+    count = table.shape[1] if table.ndim == 2 else 1
+    if table.ndim not in (1, 2) or len(table) != len(output) or not 0 < count <= MAX_PARAMETERS:
         raise ValueError(
-            f"regressors has shape {np.shape(table)}; expected a row for each time and "
-            f"1 to {MAX_PARAMETERS} columns"
+            f"y has {len(output):,} points and regressors has shape {table.shape}; expected the "
+            f"same length, and 1 to {MAX_PARAMETERS} columns"
         )
-    labels = getattr(regressors, "columns", [f"x{i + 1}" for i in range(len(columns))])
-    names = [str(label) for label in labels]
-    checked = [alongside(output, *pair) for pair in zip(columns, names, strict=True)]
-    return output, np.transpose(checked), names
+    labels = getattr(regressors, "columns", [f"x{i + 1}" for i in range(count)])
+    values = as_series(table.ravel(), "regressors, read row by row,")
+    return output, values.reshape(-1, count), [str(label) for label in labels]

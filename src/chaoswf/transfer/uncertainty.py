@@ -33,7 +33,7 @@ class Noise(NamedTuple):
             power = forward @ forward + backward @ backward
             if np.count_nonzero(used) < max(10 * order, count / 10) or power == 0:
                 break
-            reflection, c = -2 * (forward @ backward) / power, np.append(model.c, 0)
+            reflection, c = float(-2 * (forward @ backward) / power), np.append(model.c, 0)
             forward, backward = forward + reflection * backward, backward + reflection * forward
             model = cls(c + reflection * c[::-1], model.variance * max(1 - reflection**2, 0))
             if model.variance * count ** ((order + 1 - len(best.c)) / count) < best.variance:
