@@ -19,6 +19,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/preparation.smk"
 include: "workflow/rules/series.smk"
 include: "workflow/rules/predictions.smk"
+include: "workflow/rules/transfer.smk"
 include: "workflow/rules/figures.smk"
 
 

@@ -56,6 +56,7 @@ rule portraits:
 rule page:
     """The report: findings, tables and every figure, in one file."""
     input:
+        **transfer_files(study.transfer),
         series=[f"results/series/{series.name}.nc" for series in study.series],
         diagnostics=[f"results/diagnostics/{series.name}.nc" for series in study.series],
         portraits=[f"reports/figures/series/{series.name}" for series in study.series],

@@ -10,6 +10,7 @@ import typer
 from chaoswf.cli.diagnose import diagnose
 from chaoswf.cli.example import example
 from chaoswf.cli.forecast import forecast
+from chaoswf.cli.identify import identify
 from chaoswf.cli.init import init
 from chaoswf.cli.prune import prune
 from chaoswf.cli.status import status
@@ -25,6 +26,7 @@ app = typer.Typer(
 app.command()(diagnose)
 app.command()(sweep)
 app.command()(forecast)
+app.command()(identify)
 app.command()(init)
 app.command()(status)
 app.command()(prune)

@@ -19,6 +19,7 @@ MODELS = {
     "rnn": "chaoswf.models.neural.recurrent:RNN",
     "lstm": "chaoswf.models.neural.recurrent:LSTM",
     "hybrid": "chaoswf.models.hybrid:Hybrid",
+    "transfer": "chaoswf.models.transfer:Transfer",
 }
 
 

@@ -45,7 +45,7 @@ def write_page(
     *,
     series: Mapping[str, SeriesFiles],
     sweeps: Mapping[str, SweepFiles],
-    findings_folder: Location,
+    findings_folder: Location | None,
     config: str,
     run_times: Mapping[str, Sequence[float]],
     extra: Sequence[Section] = (),
@@ -60,7 +60,8 @@ def write_page(
         figures = {name: _figures_in(files.figures, path) for name, files in sweeps.items()}
         subjects = {one.name: subject for one in opened if (subject := _subject(one))}
         findings = examine_claims(list(subjects.values()))
-        save_figures(findings_folder, (item.picture() for item in findings if item.evidence))
+        if findings_folder:
+            save_figures(findings_folder, (item.picture() for item in findings if item.evidence))
         text = _template().render(
             findings=findings,
             findings_folder=findings_folder,

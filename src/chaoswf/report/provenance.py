@@ -16,7 +16,7 @@ def versions(datasets: Iterable[xr.Dataset]) -> Table:
     """The versions that built the page, and those of chaoswf that wrote the results."""
     writers = ", ".join(sorted({dataset.attrs["chaoswf_version"] for dataset in datasets}))
     rows = [
-        ["chaoswf, for the results", writers],
+        *([["chaoswf, for the results", writers]] if writers else []),
         ["chaoswf, for this page", __version__],
         ["Python", platform.python_version()],
         *([name, found.version] for name in _PACKAGES for found in [*distributions(name=name)][:1]),

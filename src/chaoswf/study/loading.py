@@ -34,9 +34,9 @@ def load_study(directory: str | Path = ".", configfile: str | Path | None = None
         raise ValueError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
 
 
-def as_yaml(study: Study) -> str:
+def as_yaml(study: Study, only: set[str] | None = None) -> str:
     """The study with its defaults filled in, as a configuration that gives the same study."""
-    resolved = study.model_dump(mode="json", exclude_none=True)
+    resolved = study.model_dump(mode="json", include=only, exclude_none=True)
     return yaml.safe_dump(resolved, sort_keys=False, default_flow_style=None, allow_unicode=True)
 
 
@@ -66,7 +66,11 @@ def _location(steps: tuple[Any, ...], given: Any) -> str:
     for step in steps:
         if isinstance(given, Mapping) and step in given:
             given, text = given[step], f"{text}.{step}"
-        elif isinstance(given, list) and isinstance(step, int) and text in (".series", ".sweeps"):
+        elif (
+            isinstance(given, list)
+            and isinstance(step, int)
+            and text in (".series", ".sweeps", ".transfer")
+        ):
             given = given[step]
             name = given.get("name", step) if isinstance(given, Mapping) else step
             text += f"[{name}]"

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from chaoswf.report.inputs import SeriesFiles, SweepFiles
+from chaoswf.report.inputs import Section, SeriesFiles, SweepFiles
 from chaoswf.report.page import write_page
+from chaoswf.report.transfer_section import transfer_section
 from chaoswf.study.jobs import logged_cost
 from chaoswf.study.loading import as_yaml
 from chaoswf.study.settings import Study
@@ -30,7 +31,28 @@ def write_overview(
         findings_folder=findings,
         config=as_yaml(study),
         run_times=_run_times(logs),
+        extra=_transfer_sections(files),
     )
+
+
+def write_transfer_page(
+    study: Study, files: Mapping[str, Sequence[str]], logs: Path, page: str
+) -> None:
+    """A page of the transfer functions alone."""
+    times = _run_times(logs)
+    write_page(
+        page,
+        series={},
+        sweeps={},
+        findings_folder=None,
+        config=as_yaml(Study(seed=study.seed, transfer=study.pairs), only={"seed", "transfer"}),
+        run_times={stage: times.get(stage, []) for stage in ("identify", "transfer_figures")},
+        extra=_transfer_sections(files),
+    )
+
+
+def _transfer_sections(files: Mapping[str, Sequence[str]]) -> list[Section]:
+    return list(map(transfer_section, files["transfer"], files["transfer_figures"]))
 
 
 def _run_times(logs: Path) -> dict[str, list[float]]:

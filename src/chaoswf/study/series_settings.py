@@ -69,13 +69,11 @@ class Simulated(_Series):
         return self
 
 
-class Measured(_Series):
-    """One series from a file. The options are those of `read_series`."""
+class Reading(Settings):
+    """A data file. The options are those of `read_series`."""
 
     file: str
     """The data file, relative to the study's folder."""
-    column: StrictInt | str | None = None
-    """The column of values: its name, or its number from 1."""
     dt: Positive | None = None
     """The time between samples; by default what the file's time column says, or else 1."""
     missing: float | str | list[float | str] | None = None
@@ -96,7 +94,15 @@ class Measured(_Series):
     @property
     def reading(self) -> dict[str, Any]:
         """The keywords for `read_series`."""
-        return self.model_dump(exclude={*_Series.model_fields, "file"}, exclude_none=True)
+        options = {*Reading.model_fields, "column"} - {"file"}
+        return self.model_dump(include=options, exclude_none=True)
+
+
+class Measured(Reading, _Series):
+    """One series from a file."""
+
+    column: StrictInt | str | None = None
+    """The column of values: its name, or its number from 1."""
 
     @model_validator(mode="after")
     def _check_split(self) -> Self:

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from chaoswf.study.series_settings import Measured, Series, Simulated
 from chaoswf.study.sweep_settings import Sweep
+from chaoswf.study.transfer_settings import MeasuredPair, Pair, SimulatedPair
 from chaoswf.study.values import Count, Natural, Positive, Settings, require_one_of
 from chaoswf.sweeps.cells import Cell, check_split
 from chaoswf.sweeps.grid import MAX_CELLS
@@ -25,8 +26,10 @@ class Study(Settings):
     """How many trajectories of each system."""
     shard_seconds: Positive = 6.0
     """About how long each prediction job should compute for."""
-    series: Annotated[list[Series], Field(min_length=1)]
+    series: list[Series] = Field(default_factory=list)
     sweeps: list[Sweep] = Field(default_factory=list)
+    transfer: list[Pair] = Field(default_factory=list)
+    """Transfer functions to identify, each from an input to an output."""
 
     def series_named(self, name: str) -> Simulated | Measured:
         by_name = {series.name: series for series in self.series}
@@ -36,6 +39,16 @@ class Study(Settings):
     def sweep_named(self, name: str) -> Sweep:
         by_name = {sweep.name: sweep for sweep in self.sweeps}
         require_one_of(name, by_name, "sweep")
+        return by_name[name]
+
+    @property
+    def pairs(self) -> list[SimulatedPair | MeasuredPair]:
+        """What `snakemake transfer` studies."""
+        return self.transfer or [SimulatedPair(name="simulated")]
+
+    def pair_named(self, name: str) -> SimulatedPair | MeasuredPair:
+        by_name = {pair.name: pair for pair in self.pairs}
+        require_one_of(name, by_name, "transfer study")
         return by_name[name]
 
     def sweeps_of(self, name: str) -> list[Sweep]:
@@ -50,6 +63,9 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if not self.series and not self.transfer:
+            raise ValueError("expected the key 'series', with at least one series")
+        _require_distinct([pair.name for pair in self.transfer], "transfer")
         _require_distinct([series.name for series in self.series], "series")
         _require_distinct([sweep.name for sweep in self.sweeps], "sweeps")
         if (cells := sum(sweep.size for sweep in self.sweeps)) > MAX_CELLS:

@@ -5,12 +5,15 @@ Snakemake's own record of `params`, this survives the loss of .snakemake/ and `-
 mtime`. A cluster job that reads a config edited since the run began finds no stamp, and stops.
 """
 
+from pathlib import Path
+
 from chaoswf.digest import source_digest
 from chaoswf.study.keys import key_of, key_of_file
 from chaoswf.study.locations import SOURCE, STORE
 from chaoswf.study.series_settings import Measured, Simulated
 from chaoswf.study.settings import Study
 from chaoswf.study.sweep_settings import Sweep
+from chaoswf.study.transfer_settings import MeasuredPair, SimulatedPair
 from chaoswf.systems.catalogue import SYSTEMS
 from chaoswf.systems.sources import source_file
 
@@ -61,10 +64,26 @@ def figures_stamp(sweep: Sweep) -> str:
     return stamp("figures", sweep.name, source_digest("chaoswf.report.sweep_figures"), sweep.show)
 
 
-def page_stamp(study: Study) -> str:
+def pair_stamp(study: Study, pair: SimulatedPair | MeasuredPair) -> str:
+    """A file counts by its content, since its date may not show a change."""
+    data: object = study.seed
+    if isinstance(pair, MeasuredPair):
+        data = Path(pair.file).is_file() and key_of_file(pair.file)
+    return stamp("transfer", pair.name, source_digest("chaoswf.study.transfer_job"), pair, data)
+
+
+def transfer_figures_stamp() -> str:
+    return stamp("code", "transfer_figures", source_digest("chaoswf.report.transfer_figures"))
+
+
+def transfer_stamps(study: Study, pairs: list[SimulatedPair | MeasuredPair]) -> list[str]:
+    return [*(pair_stamp(study, pair) for pair in pairs), transfer_figures_stamp()] if pairs else []
+
+
+def page_stamp(study: Study, page: str = "page") -> str:
     assets = sorted((SOURCE / "chaoswf" / "report" / "assets").glob("*.*"))
     code = source_digest("chaoswf.study.overview"), [key_of_file(file) for file in assets]
-    return stamp("code", "page", code, study)
+    return stamp("code", page, code, study)
 
 
 def study_stamps(study: Study) -> list[str]:
@@ -75,5 +94,6 @@ def study_stamps(study: Study) -> list[str]:
         *(textbook_stamp(study, series) for series in study.swept_series),
         *map(cube_stamp, study.sweeps),
         *map(figures_stamp, study.sweeps),
+        *transfer_stamps(study, study.transfer),
         page_stamp(study),
     ]
