@@ -59,6 +59,18 @@ def test_a_lone_series_and_its_baselines_are_scored_on_the_later_blocks():
     assert "first 4 of 8 blocks" in best.attrs["split"]
 
 
+def test_blocks_in_a_long_gap_belong_to_neither_half():
+    cube = as_blocks(made_cube(lambda *_: 0.5, m=[2, 9], scatter=0))
+    cube.block_nrmse.loc[{"block": slice(4, None)}] = np.nan
+    best = best_by_horizon([cube], [3])
+    assert best.nrmse[0] == pytest.approx(0.5)
+    assert "first 2 of 4 blocks" in best.attrs["split"]
+
+
+def test_an_interval_of_widely_scattered_errors_stays_above_zero():
+    assert (best_by_horizon([as_blocks(made_cube(m=[2], scatter=1))]).low > 0).all()
+
+
 def test_one_realisation_without_blocks_is_refused():
     with pytest.raises(ValueError, match="two or more realisations or blocks"):
         best_by_horizon([made_cube(m=[2], realisations=1)])

@@ -180,6 +180,11 @@ def test_awkward_errors_are_drawn_without_a_warning(case):
     assert all(0 < np.diff(ax.get_ylim())[0] < np.inf for ax in axes)
 
 
+def test_an_overview_keeps_the_best_cells_model():
+    cube = made_cube(lambda cell, w, t: 0.5 / (cell.q + cell.k), m=[3, 4, 5], k=[16, 40], q=[0, 3])
+    assert cw.plot.sweep_overview(cube).axes[0].get_title("left") == "τ = 1, k = 40, q = 3"
+
+
 def test_overviews_of_a_real_sweep_and_diagnosis():
     x = pd.Series(cw.simulate("henon", 600), pd.date_range("2000", periods=600), name=r"$\oops{$")
     cube = cw.sweep(x, m=[2, 3, 4], tau=[1, 2, 3], horizon=5, test=200, blocks=4, baselines=True)

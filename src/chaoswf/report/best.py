@@ -14,6 +14,7 @@ from chaoswf.arrays import Floats
 from chaoswf.report.cells import Cells
 from chaoswf.report.choices import round_horizons
 from chaoswf.report.statistics import Interval, average, halves, mean_interval
+from chaoswf.report.wording import counted
 
 
 def textbook_embedding(diagnostics: xr.Dataset) -> tuple[int, int]:
@@ -85,8 +86,10 @@ def _pooled(cells: Cells, samples: Floats, axis: int) -> Any:
 
 
 def _score(cells: Cells, samples: Floats) -> Interval:
-    interval = mean_interval(samples ** _power(cells))
-    return Interval(*np.maximum(interval, 0) ** (1 / _power(cells)))
+    """Student's interval, carried to the logarithm of the mean so that it stays above zero."""
+    mean, _, high = mean_interval(samples ** _power(cells))
+    factor = np.exp(high / mean - 1) if mean > 0 else 1
+    return Interval(*np.array([mean, mean / factor, mean * factor]) ** (1 / _power(cells)))
 
 
 def _split_text(cells: Cells) -> str:
@@ -94,6 +97,6 @@ def _split_text(cells: Cells) -> str:
     first = halves(count)[0].stop
     whole = "blocks of the test part" if cells.by_blocks else "realisations"
     return (
-        f"Chosen among {len(cells):,} cells on the first {first} of {count} {whole}, "
+        f"Chosen from {counted(len(cells), 'cell')} on the first {first} of {count} {whole}, "
         f"and scored on the other {count - first}."
     )

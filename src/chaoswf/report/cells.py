@@ -40,6 +40,8 @@ class Cells:
         full = tuple(_with_all_dimensions(cube) for cube in cubes)
         if len({(cube.sizes["realisation"], cube.sizes["horizon"]) for cube in full}) != 1:
             raise ValueError("expected one or more cubes with the same realisations and horizons")
+        if all("block_nrmse" in cube for cube in full):
+            full = _without_empty_blocks(full)
         table = pd.concat([_table(cube).assign(cube=i) for i, cube in enumerate(full)])
         return cls(full, table.drop_duplicates(list(AXES)).sort_values(list(AXES)))
 
@@ -185,6 +187,13 @@ def _with_all_dimensions(cube: xr.Dataset) -> xr.Dataset:
     if "realisation" not in cube.dims:
         dropped.append("realisation")
     return cube.expand_dims(dropped) if dropped else cube
+
+
+def _without_empty_blocks(cubes: Sequence[xr.Dataset]) -> tuple[xr.Dataset, ...]:
+    """A block that lies in a long gap is no sample, and must not count towards either half."""
+    first = (cube.block_nrmse.isel(horizon=0) for cube in cubes)
+    scored = np.any([e.notnull().any(set(e.dims) - {"block"}) for e in first], axis=0)
+    return tuple(cube if scored.all() else cube.isel(block=scored) for cube in cubes)
 
 
 def _grid_axes(cube: xr.Dataset) -> list[str]:

@@ -26,6 +26,7 @@ _BASELINES = {
     "persistence": ("persistence", (0, (1, 1.2)), "x"),
     "ar": ("AR", (0, (5, 1.5, 1, 1.5)), "<"),
 }
+_BAND_ALPHA = 0.13  # Six wide bands may overlap, and must not hide their lines.
 _CENTRE = "chaoswf-centre"  # Marks the lines that decide the scale.
 
 
@@ -92,8 +93,7 @@ def window_collapse(ax: Axes, cells: Cells, horizon: int) -> None:
     ax.vlines(windows, low, high, color=style.GREY, linewidth=0.4, alpha=0.25)
     norm = LogNorm(taus.min(), taus.max())
     points = ax.scatter(windows, mean, 9, taus, cmap=style.COLOUR_MAP, norm=norm, lw=0, zorder=3)
-    bar = ax.figure.colorbar(points, ax=ax, label=AXIS_LABELS["tau"], pad=0.02)
-    style.log_ticks(bar.ax.yaxis)
+    bar = style.colour_bar(ax, points, AXIS_LABELS["tau"])
     if taus.max() < 10 * taus.min():
         bar.set_ticks(spaced(cells.values("tau"), 5))
     _label(ax, cells, "window", "NRMSE", horizon=horizon)
@@ -135,7 +135,7 @@ def add_key(figure: Figure, panels: Sequence[Cells], centre: str | None = None) 
 
 def _curve(ax: Axes, x: Any, y: Spread, colour: Any, label: str | None) -> None:
     marker = "o" if len(x) <= 20 else ""
-    ax.fill_between(x, y.low, y.high, color=colour, alpha=0.2, linewidth=0)
+    ax.fill_between(x, y.low, y.high, color=colour, alpha=_BAND_ALPHA, linewidth=0)
     ax.plot(x, y.median, color=colour, gid=_CENTRE, **_MEDIAN)
     ax.plot(x, y.mean, color=colour, gid=_CENTRE, lw=1.3, marker=marker, ms=2.6, mew=0, label=label)
 
@@ -150,13 +150,14 @@ def _error_curve(ax: Axes, x: Any, errors: Spread, colour: Any, label: str) -> N
 
 
 def _baseline_marks(ax: Axes, name: str, errors: Floats, colours: Sequence[Any]) -> None:
-    """A baseline's error at each horizon, on the right edge and in that horizon's colour."""
+    """A baseline's error at each horizon, in the right margin and in that horizon's colour."""
     label, _, marker = _BASELINES[name]
     look: dict[str, Any] = {"marker": marker, "ms": 4, "mew": 1, "ls": "", "mfc": "none"}
     edge: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "clip_on": False, "gid": _CENTRE}
     for error, colour in zip(np.clip(errors, FLOOR, CEILING), colours, strict=True):
-        ax.plot([0.99], [error], color=colour, **look, **edge)
+        ax.plot([0.95], [error], color=colour, **look, **edge)
     ax.plot([], [], color=style.INK, label=label, **look)
+    ax.set_xmargin(0.12)
 
 
 def _label(ax: Axes, cells: Cells, x: str, y: str, **more: int) -> None:

@@ -17,7 +17,6 @@ from chaoswf.report.wording import AXIS_LABELS, settings_text
 
 _NO_CELL = "#e5e7eb"
 _LEVELS = 13
-_ENDS = {False: "neither", True: "max"}
 _MOST_TICKS = 10
 _OUTLINE: list[Any] = [withStroke(linewidth=1.6, foreground=style.INK)]
 
@@ -91,5 +90,4 @@ def _finish(ax: Axes, cells: Cells, horizon: int, errors: pd.DataFrame, colours:
     beyond = (errors.to_numpy() > colours.norm.vmax).any()
     scale = ScalarMappable(colours.norm, colours.cmap)
     label = "Mean NRMSE" if cells.sample_count > 1 and not cells.by_blocks else "NRMSE"
-    bar = ax.figure.colorbar(scale, ax=ax, label=label, pad=0.03, extend=_ENDS[bool(beyond)])
-    style.log_ticks(bar.ax.yaxis)
+    style.colour_bar(ax, scale, label, pointed=bool(beyond))

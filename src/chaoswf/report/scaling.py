@@ -9,7 +9,7 @@ from chaoswf.report.choices import thinned
 from chaoswf.report.measures import label_x
 from chaoswf.report.wording import uncertain_text
 
-_MOST_NATS = 12  # Well past the separation at which neighbours have forgotten each other.
+_FEWEST_STEPS = 12
 _RADIUS = "Radius r (standard deviations)"
 
 
@@ -50,7 +50,9 @@ def divergence(diagnostics: xr.Dataset, ax: Axes) -> None:
 def early_divergence(diagnostics: xr.Dataset, ax: Axes) -> None:
     """The start of `divergence`, where a true model parts at the rate that neighbours do."""
     one = _first(diagnostics)
-    _separations(ax, one.isel(step=~np.logical_or.accumulate(one.divergence.values > _MOST_NATS)))
+    apart = np.nan_to_num(one.neighbour_divergence.values)
+    saturated = int((apart >= 0.9 * apart.max()).argmax())
+    _separations(ax, one.isel(step=slice(max(2 * saturated, _FEWEST_STEPS))))
     style.set_title(ax, "The first steps of the separation")
 
 
@@ -63,7 +65,8 @@ def surrogates(diagnostics: xr.Dataset, ax: Axes) -> None:
     ax.plot(ranks, errors, "o", color=style.GREY, ms=2.5, label="surrogates")
     ax.axhline(float(one.prediction_error), color=style.COLOURS[1], lw=1.3, label="series")
     ax.set(xlabel="Surrogate, by rank", ylabel="Prediction error")
-    ax.set_ylim(0, 1.1 * np.nanmax([*errors, float(one.prediction_error), 1e-3]))
+    top = np.nanmax([*errors, float(one.prediction_error), 1e-3])
+    ax.set_ylim(-0.04 * top, 1.1 * top)
     style.whole_ticks(ax.xaxis)
     ax.legend(frameon=False)
     style.set_title(ax, "Surrogate test: " + ("no result" if np.isnan(p) else f"p = {p:.2g}"))

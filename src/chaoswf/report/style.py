@@ -13,6 +13,8 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
@@ -44,6 +46,8 @@ _PARAMETERS: dict[Any, Any] = {
     **{f"{axis}tick.major.size": 3 for axis in "xy"},
     **{f"{axis}tick.major.width": 0.7 for axis in "xy"},
     "figure.titlesize": 10,
+    "figure.constrained_layout.w_pad": 0.07,
+    "figure.constrained_layout.h_pad": 0.06,
     "legend.fontsize": 7.5,
     "legend.title_fontsize": 8,
     "legend.frameon": False,
@@ -118,6 +122,14 @@ def side_legend(ax: Axes, title: str | None = None) -> None:
     )
 
 
+def colour_bar(ax: Axes, scale: ScalarMappable, label: str, *, pointed: bool = False) -> Colorbar:
+    """A logarithmic colour bar that stays beside its axes, whatever legends other panels have."""
+    room = ax.inset_axes((1.04, 0, 0.045, 1))
+    bar = ax.figure.colorbar(scale, cax=room, label=label, extend="max" if pointed else "neither")
+    log_ticks(bar.ax.yaxis)
+    return bar
+
+
 def whole_ticks(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
 
@@ -143,8 +155,8 @@ class _LogTicks(LogLocator):
 
     def tick_values(self, vmin: float, vmax: float) -> Any:
         low, high = sorted((vmin, vmax))
-        if high < 8 * low:
-            return MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+        if high < 10 * low:
+            return MaxNLocator(6, steps=[1, 2, 5, 10], min_n_ticks=3).tick_values(low, high)
         steps = (1, 2, 5) if high < 300 * low else (1,)
         return LogLocator(subs=steps, numticks=8).tick_values(low, high)
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from chaoswf.report import curves, maps, style
-from chaoswf.report.cells import Cells
+from chaoswf.report.cells import EMBEDDING, MODEL, Cells
 from chaoswf.report.choices import (
     MOST_CURVES,
     fills_map,
@@ -19,6 +20,8 @@ from chaoswf.report.choices import (
 )
 from chaoswf.report.gallery import Picture, save_figures
 from chaoswf.report.inputs import Location
+from chaoswf.report.scales import FLOOR
+from chaoswf.report.statistics import average
 from chaoswf.report.wording import axis_name, band_text
 
 _CURVE_AXES = ("window", "tau", "q", "k", "noise", "length", "strategy")
@@ -41,25 +44,38 @@ def varied_axes(cells: Cells) -> dict[str, int]:
 
 
 def overview(cells: Cells) -> Figure:
-    """The two or four panels that say most about a sweep."""
-    axes_varied = list(varied_axes(cells)) or ["window"]
-    first = cells.along(axes_varied[0])
+    """The few panels that say most about a sweep. They keep the model of its best cell."""
+    best = _best_overall(cells.plainest())
+    subject, *others = list(varied_axes(cells)) or ["window"]
+    first = _through(cells, best, subject).along(subject)
     horizons = telling_horizons(first, 4)
     drawings: list[Callable[[Axes], None]] = [
-        partial(curves.against_horizon, cells=first, by=axes_varied[0])
+        partial(curves.against_horizon, cells=first, by=subject)
     ]
     if len(first) > 2:
-        axis = axes_varied[0]
-        drawings.append(partial(curves.against_axis, cells=first, axis=axis, horizons=horizons))
-    for plane in map_slices(cells)[:1]:
+        drawings.append(partial(curves.against_axis, cells=first, axis=subject, horizons=horizons))
+    for plane in (map_slices(_through(cells, best, "m")) or map_slices(cells))[:1]:
         drawings.append(partial(maps.cell_map, cells=plane, horizon=horizons[len(horizons) // 2]))
-    for axis in sorted(axes_varied[1:], key=lambda axis: axis in ("window", "tau")):
-        drawings.append(partial(curves.against_horizon, cells=cells.along(axis), by=axis))
+    for axis in sorted(others, key=lambda axis: axis in EMBEDDING):
+        line = _through(cells, best, axis).along(axis)
+        drawings.append(partial(curves.against_horizon, cells=line, by=axis))
     figure, axes = style.panel_figure(min(len(drawings), 4))
     for ax, draw in zip(axes, drawings, strict=False):
         draw(ax)
     curves.add_key(figure, [cells])
     return figure
+
+
+def _best_overall(cells: Cells) -> Cells:
+    """The cell whose error has the least geometric mean over horizons."""
+    errors = np.concatenate([batch.spread().mean for batch in cells.batches()])
+    return cells.rows([np.nanargmin(average(np.log(np.maximum(errors, FLOOR)), 1))])
+
+
+def _through(cells: Cells, best: Cells, free: str) -> Cells:
+    """The cells with the best one's model and, unless that is what varies, its embedding."""
+    fixed = MODEL if free in EMBEDDING else (*MODEL, *EMBEDDING)
+    return cells.where(**{axis: best.values(axis) for axis in fixed if axis != free})
 
 
 def sweep_pictures(cells: Cells, show: Sequence[int]) -> Iterator[Picture]:

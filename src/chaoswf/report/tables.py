@@ -121,4 +121,4 @@ def _remark(diagnostics: xr.Dataset, name: str) -> str:
     if not reasons:
         return ""
     commonest = Counter(reasons).most_common(1)[0][0]
-    return commonest if count == 1 else f"None in {len(reasons)} of {count}: {commonest}"
+    return commonest if len(reasons) == count else f"In {len(reasons)} of {count}: {commonest}"

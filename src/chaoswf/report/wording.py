@@ -70,6 +70,10 @@ def series_text(settings: Mapping[str, Any]) -> str:
     return ", ".join([str(source), *texts])
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def number_text(value: float) -> str:
     """Three significant digits, or a dash for NaN."""
     if math.isnan(value):
@@ -100,7 +104,7 @@ def uncertain_text(value: float, uncertainty: float) -> str:
     if not 0 < uncertainty < math.inf:
         return number_text(value)
     places = min(max(1 - math.floor(math.log10(uncertainty)), 0), 8)
-    return f"{value:.{places}f} ± {uncertainty:.{places}f}".replace("-", "−")
+    return f"{value:z.{places}f} ± {uncertainty:.{places}f}".replace("-", "−")
 
 
 def range_text(low: float, high: float) -> str:

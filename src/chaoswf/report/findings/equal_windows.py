@@ -10,6 +10,7 @@ from chaoswf.report import curves
 from chaoswf.report.choices import telling_horizons
 from chaoswf.report.findings.evidence import Check, Claim, Evidence, Subject, log_errors
 from chaoswf.report.statistics import average, mean_interval
+from chaoswf.report.wording import band_text
 
 # Equal windows then differ by under half as much, in standard deviations, as embeddings at large.
 SHARE = 0.75
@@ -60,6 +61,6 @@ CLAIM = Claim(
         "is compared with the variance between all of them, over all horizons."
     ),
     needs="a known dimension D, and three or more windows with m > 2D + 1, some at several delays",
-    caption="The error of each embedding with m > 2D + 1, against its window.",
+    caption=f"The error of each embedding with m > 2D + 1. Bars span {band_text()} of samples.",
     examine=examine,
 )
