@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from driven import catchment, driven, response
 from hypothesis import given, settings
@@ -31,6 +32,14 @@ def test_far_too_high_an_order_says_so(seed):
     best, worst = cw.identify(*driven(seed=seed), na=[2, 8], nb=8, delay=4, rank_by="r2")
     assert (best.na, best.converged) == (2, True)
     assert worst.status in ("not converged", "over-parameterised")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_unrelated_input_is_not_said_to_matter(seed):
+    y, u = driven(500, noise=2, seed=seed)
+    wandering = np.random.default_rng(seed + 10).normal(size=500).cumsum()
+    assert cw.identify(y, u, delay=[3, 4]).input_matters
+    assert "no evidence" in repr(cw.identify(wandering, u, delay=[3, 4]))
 
 
 def test_a_wrong_structure_still_settles():
@@ -71,12 +80,22 @@ def test_the_power_of_flow_is_recovered():
 
 
 Y, U = driven(200)
+DAYS = pd.date_range("2001-01-01", periods=201)
+
+
+def test_skipped_dates_are_gaps():
+    y, u = (pd.Series(x, DAYS[:-1]) for x in (Y, U))
+    kept = np.arange(200) % 50 != 25
+    skipped = cw.identify(y[kept], u[kept], 2, 2, 4)[0]
+    marked = cw.identify(np.where(kept, Y, np.nan), np.where(kept, U, np.nan), 2, 2, 4)[0]
+    np.testing.assert_array_equal(skipped.parameters, marked.parameters)
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         ({"u": U[:-1]}, "200 points and u has 199"),
+        ({"y": pd.Series(Y, DAYS[1:]), "u": pd.Series(U, DAYS[:-1])}, "different dates"),
         ({"u": 0 * U}, "input u is constant"),
         ({"y": 0 * Y}, "output y is constant"),
         ({"y": Y[:10], "u": U[:10]}, "too few points"),

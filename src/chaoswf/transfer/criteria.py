@@ -55,6 +55,14 @@ class Criteria(NamedTuple):
         )
 
 
+def bic_without_input(record: Record) -> float:
+    """The `bic` of an AR model of y alone."""
+    used, y = record.scored[record.start :], record.y[record.start :]
+    noise = Noise.of(np.where(used, y - y[used].mean(), 0), used)
+    penalty = (len(noise.c) - 1) * np.log(record.count) / record.count
+    return float(np.log(max(noise.variance, EXACT) * record.y_scale**2) + penalty)
+
+
 def _left_by_refit(noise: Noise, errors: Floats, slopes: Floats, used: Booleans) -> float:
     """The share of the whitened errors that one step of a fit to them would leave.
 

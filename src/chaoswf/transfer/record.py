@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from chaoswf.arrays import Floats
-from chaoswf.series.checks import as_series
 from chaoswf.transfer.gaps import Bridge
 
 POINTS_PER_PARAMETER = 3
@@ -33,16 +31,6 @@ class Structure(NamedTuple):
     @property
     def names(self) -> list[str]:
         return [f"a{i + 1}" for i in range(self.na)] + [f"b{i}" for i in range(self.nb)]
-
-
-def alongside(y: Floats, values: ArrayLike, name: str) -> Floats:
-    """A checked series that must have a value for each of y's."""
-    series = as_series(values, name)
-    if len(series) != len(y):
-        raise ValueError(
-            f"y has {len(y):,} points and {name} has {len(series):,}; they must be the same length"
-        )
-    return series
 
 
 def require_movement(y: Floats, u: Floats) -> None:

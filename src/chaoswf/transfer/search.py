@@ -1,27 +1,39 @@
 """Fitting every structure (na, nb, delay), and ranking the fits."""
 
-from typing import TYPE_CHECKING, Any
+import math
+from typing import TYPE_CHECKING
 
-from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from chaoswf.arrays import Floats
-from chaoswf.series.checks import as_series
 from chaoswf.transfer.calibration import calibrate
+from chaoswf.transfer.criteria import bic_without_input
 from chaoswf.transfer.fit import Fit
 from chaoswf.transfer.options import Search
 from chaoswf.transfer.rainfall import STAGES, Stage
-from chaoswf.transfer.record import Record, alongside, require_movement
+from chaoswf.transfer.record import Record, require_movement
+from chaoswf.transfer.wording import NO_EVIDENCE
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ("na", "nb", "delay", "bic", "yic", "r2", "aic", "variance", "evn", "condition", "status")
 MAX_CALIBRATIONS = 3
+MAX_VALUES = 100_000_000  # In one matrix of regressors.
 
 
 class Ranking(list[Fit]):
     """Fits, best first. Those that did not converge come after all that did."""
+
+    @property
+    def input_matters(self) -> bool:
+        """Whether some fit beats y's own past by more than the best of so many would by chance.
+
+        A high R² does not show that: a slow enough model follows any wandering output.
+        """
+        record = self[0].record
+        gain = bic_without_input(record) - min(fit.bic for fit in self)
+        return gain * record.count > 2 * math.log(len(self))
 
     def table(self) -> "pd.DataFrame":
         """A row for each fit, indexed by its rank."""
@@ -32,43 +44,17 @@ class Ranking(list[Fit]):
 
     def __repr__(self) -> str:
         shown = self.table().head(10).to_string(float_format="{:.5g}".format)
-        return shown + (f"\nand {len(self) - 10} more" if len(self) > 10 else "")
-
-
-def identify(
-    y: ArrayLike,
-    u: ArrayLike,
-    na: Any = Search.na,
-    nb: Any = Search.nb,
-    delay: Any = Search.delay,
-    method: str = Search.method,
-    *,
-    forgetting: float = Search.forgetting,
-    rainfall: str | None = None,
-    temperature: ArrayLike | None = None,
-    rank_by: str = Search.rank_by,
-) -> Ranking:
-    """Fit `y[t] = offset + B/A u[t - delay] + noise` in every structure, and rank the fits.
-
-    `na` is the order of A and `nb` the number of coefficients in B; they and `delay` are each a
-    number or several. All structures are scored on the same times. NaN marks a gap.
-
-    `method` is "sriv", "iv" or "ls", or one of "recursive_sriv", "recursive_iv" and "rls", which
-    give parameter paths and take a `forgetting` factor. `rainfall` puts a nonlinear stage first:
-    "wetness", which uses `temperature` if it is given, or "flow". `rank_by` is "bic", "aic", "yic"
-    or "r2".
-    """
-    search = Search(na, nb, delay, method, forgetting, rainfall, rank_by)
-    output = as_series(y, "y")
-    warmth = None if temperature is None else alongside(output, temperature, "temperature")
-    return rank(search, output, alongside(output, u, "u"), warmth)
+        more = f"\nand {len(self) - 10} more" if len(self) > 10 else ""
+        return shown + more + ("" if self.input_matters else f"\n{NO_EVIDENCE}")
 
 
 def rank(search: Search, y: Floats, u: Floats, temperature: Floats | None) -> Ranking:
-    """`identify`, on checked series."""
+    """The fits of every structure to checked series of one length, best first."""
     if temperature is not None and search.rainfall != "wetness":
         raise ValueError('a temperature is used only with rainfall="wetness"')
     require_movement(y, u)
+    if (values := len(y) * (2 * max(search.na) + max(search.nb) + 1)) > MAX_VALUES:
+        raise ValueError(f"points times (2 na + nb + 1) is {values:,}; the limit is {MAX_VALUES:,}")
     # The matrices are so small that threads only get in each other's way.
     with threadpool_limits(1):
         if search.rainfall is None:

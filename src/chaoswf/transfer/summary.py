@@ -23,6 +23,7 @@ LONG_NAMES = {
     "evn": "error variance norm",
     "condition": "condition number of P, with the instruments scaled to one length",
     "status": "how the fit ended",
+    "input_matters": "whether some fit beats an AR model of the output alone",
     "coefficients": "coefficients of each fit; zero beyond its order",
     "gain": "steady-state gain of the best fit",
     "offset": "steady output of the best fit under no input",
@@ -43,6 +44,7 @@ def summarise(
     """The table, and the best fit in detail. The series may run on past the fitted part."""
     best = ranking[0]
     summary = xr.Dataset.from_dataframe(ranking.table()).assign(
+        input_matters=ranking.input_matters,
         coefficients=_coefficients(ranking),
         estimate=xr.DataArray(best.parameters, {"parameter": best.structure.names}),
         standard_error=("parameter", best.standard_errors),

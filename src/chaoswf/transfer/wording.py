@@ -13,8 +13,7 @@ STATUSES = {
     "singular": "the data cannot tell the parameters apart; try a lower order or a richer input",
     "unstable": "a pole lies on or outside the unit circle, so the simulated output diverges",
 }
-# A model that explains less than this is more likely chance than a finding.
-WEAK_R2 = 0.1
+NO_EVIDENCE = "The output's own past explains it as well: no evidence that the input matters."
 
 
 def verdict(summary: "xr.Dataset", number: Callable[[float], str]) -> list[str]:
@@ -34,8 +33,8 @@ def verdict(summary: "xr.Dataset", number: Callable[[float], str]) -> list[str]:
     )
     if constants:
         lines.append(f"Time constants, in samples: {constants}.")
-    if r2 < WEAK_R2:
-        lines.append("The input explains almost none of the output.")
+    if not summary["input_matters"]:
+        lines.append(NO_EVIDENCE)
     if summary["delay"].min() < delay == summary["delay"].max():
         lines.append("The delay is the longest that was tried: try longer ones.")
     return lines
