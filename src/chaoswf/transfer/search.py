@@ -32,8 +32,9 @@ class Ranking(list[Fit]):
         A high R² does not show that: a slow enough model follows any wandering output.
         """
         record = self[0].record
-        gain = bic_without_input(record) - min(fit.bic for fit in self)
-        return gain * record.count > 2 * math.log(len(self))
+        # The initial transient can follow a trend without the input, so it is charged too.
+        best = min(fit.bic + fit.na * math.log(record.count) / record.count for fit in self)
+        return (bic_without_input(record) - best) * record.count > 2 * math.log(len(self))
 
     def table(self) -> "pd.DataFrame":
         """A row for each fit, indexed by its rank."""
