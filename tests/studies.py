@@ -98,7 +98,7 @@ class Folder:
 
 def rules_in(output):
     rules = re.findall(r"^(?:local)?rule (\w+):$", output, re.MULTILINE)
-    return set(rules) - {"all", "stamp"}
+    return set(rules) - {"all", "study", "stamp"}
 
 
 class Steps:

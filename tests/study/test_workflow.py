@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from plain_sweep import plain_nrmse
-from studies import CUBE, SPLIT, TINY, Folder, Steps, rules_in, tiny
+from studies import CHECKOUT, CUBE, SPLIT, TINY, Folder, Steps, rules_in, tiny
 
 import chaoswf as cw
 from chaoswf.study.loading import load_study
@@ -164,7 +164,8 @@ def test_a_fault_in_the_config_stops_the_run_before_any_job(tmp_path):
 
 def test_a_config_file_inherits_nothing_from_the_default_study(tmp_path):
     (tmp_path / "mine.yaml").write_text("series: [{name: wave, system: sine, length: 500}]")
-    pending = Folder(tmp_path).pending("--configfile", "mine.yaml")
+    folder = Folder(tmp_path, snakefile=CHECKOUT / "workflow" / "Snakefile")
+    pending = folder.pending("--configfile", "mine.yaml")
     assert pending == {"solver", "series", "kernels", "diagnostics", "portraits", "page"}
 
 
@@ -245,7 +246,7 @@ def test_a_new_study_of_a_file_chooses_its_grid_and_notices_an_edit_to_the_file(
     data = folder.path / "data" / "mine.txt"
     np.savetxt(data, x[::-1])
     os.utime(data, (0, 0))
-    assert {"series", "suggestion", "predictions", "cube"} <= folder.pending(cube)
+    assert {"series", "suggestion", "predictions", "cube", "page"} <= folder.pending()
 
 
 def test_another_workflow_can_use_this_one_as_a_module(tmp_path, finished):

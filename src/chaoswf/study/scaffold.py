@@ -17,6 +17,10 @@ from chaoswf.study.locations import SNAKEFILE
 
 
 include: SNAKEFILE
+
+
+# An included rule cannot be the default target.
+use rule all as study
 '''
 _ADVICE = """\
 # yaml-language-server: $schema=../workflow/schemas/config.schema.json
