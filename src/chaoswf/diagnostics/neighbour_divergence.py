@@ -13,8 +13,9 @@ _MAX_PAIRS = 500
 _MIN_PAIRS = 20
 _SHARE_OF_RISE = 0.6
 STEADY = 0.25  # nats
-_CLOSER = 1.2  # nats below unrelated vectors
-_MIN_STEADY_STEPS = 20
+_MIN_STEPS, _AMPLE_STEPS = 20, 100
+# Nats below unrelated vectors. Over few steps weak chaos looks steady, unless pairs are very close.
+_CLOSER, _CLOSER_IF_BRIEF = 1.2, 2.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,11 @@ class NeighbourDivergence:
     def stay_together(self) -> bool:
         """Whether the pairs are close, and over each quarter of the curve hardly less so."""
         curve = self.settled()
-        if len(curve) < _MIN_STEADY_STEPS:
+        if len(curve) < _MIN_STEPS:
             return False
         levels = [part.mean() for part in (curve[:3], *np.array_split(curve, 4))]
-        close = self.identical or max(levels) < self.unrelated - _CLOSER
+        margin = _CLOSER if len(curve) >= _AMPLE_STEPS else _CLOSER_IF_BRIEF
+        close = self.identical or max(levels) < self.unrelated - margin
         return bool(close and max(levels) - levels[0] < STEADY)
 
     def settled(self) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import stretches, thinned
+from chaoswf.diagnostics.observations import MAX_LIBRARY, stretches, thinned
 from chaoswf.diagnostics.surrogates import iaaft, with_matching_ends
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
 from chaoswf.neighbours.tree import Library
@@ -16,6 +16,7 @@ _MIN_STRETCH = 40
 _NEIGHBOURS = 4
 _MAX_QUERIES = 700
 _MIN_VECTORS = 40
+_BEYOND_CHANCE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,7 @@ def prediction_error(x: Floats, m: int, tau: int, theiler: int) -> float:
     if len(times) < max(_MIN_VECTORS, 2 * theiler + 1 + _NEIGHBOURS) or np.nanstd(x) == 0:
         return np.nan
     queries = thinned(times, _MAX_QUERIES)
-    neighbours, _ = Library(x, lags, times).nearest(
+    neighbours, _ = Library(x, lags, thinned(times, MAX_LIBRARY)).nearest(
         delay_vectors(x, queries, lags), _NEIGHBOURS, around=queries, theiler=theiler
     )
     errors = x[queries + tau] - x[neighbours + tau].mean(axis=1)
@@ -68,6 +69,13 @@ def p_value(test: SurrogateTest) -> Estimate:
     count = len(test.surrogate_errors) + 1
     p = (1 + np.count_nonzero(test.surrogate_errors <= test.error + 1e-9)) / count
     return Estimate(p, np.sqrt(p * (1 - p) / count))
+
+
+def is_irreversible(values: Floats, tau: int) -> bool:
+    """Whether rises and falls differ in number beyond chance, as they never do in linear noise."""
+    steps = np.diff(values)
+    signs = np.sign(steps[~np.isnan(steps)])
+    return bool(abs(signs.sum()) > _BEYOND_CHANCE * np.sqrt(tau * len(signs)))
 
 
 def _longest_stretches(values: Floats) -> list[Floats]:

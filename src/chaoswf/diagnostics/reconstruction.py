@@ -13,9 +13,13 @@ from chaoswf.diagnostics.false_neighbours import (
     false_neighbours,
 )
 from chaoswf.diagnostics.information import first_minimum, mutual_information
-from chaoswf.diagnostics.observations import Observations
+from chaoswf.diagnostics.nonlinearity import prediction_error
+from chaoswf.diagnostics.observations import Observations, thinned
+from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
 
 _FALLBACK_M = 5
+_MAP_M = 3
+_MAP_ERROR = 0.6  # As a share of a linear model's.
 _THEILER_IN_DELAYS = 4
 
 
@@ -50,6 +54,8 @@ def reconstruct(
         # A minimum long after the correlation has gone is a later swing, as in a map's curve.
         tau = int(minimum.value) if minimum.value < 2 * memory else memory
         tau = max(1, min(tau, length // 25))
+        if tau > 2 and _jumps_predictably(series.values):
+            tau = 1
     if theiler is None:
         theiler = min(_THEILER_IN_DELAYS * max(tau, memory), length // 10)
     neighbours = false_neighbours(series, tau, theiler)
@@ -59,3 +65,18 @@ def reconstruct(
     return Reconstruction(
         tau, m, theiler, correlation, information.curve, neighbours, zero, decay, minimum, dimension
     )
+
+
+def _jumps_predictably(x: Floats) -> bool:
+    """Whether neighbours foretell the next sample far better than a linear model does.
+
+    That marks a map, which wants a delay of 1 even if it lingers in one region and so stays
+    correlated for long.
+    """
+    lags = even_lags(_MAP_M + 1, 1)
+    error = prediction_error(x, _MAP_M, 1, theiler=_MAP_M)
+    if np.isnan(error):
+        return False
+    rows = delay_vectors(x, thinned(complete_times(x, lags), 5000), lags)
+    residuals = rows[:, 0] - rows[:, 1:] @ np.linalg.lstsq(rows[:, 1:], rows[:, 0])[0]
+    return bool(error + 0.01 < _MAP_ERROR * residuals.std())  # A smooth curve is easy for both.

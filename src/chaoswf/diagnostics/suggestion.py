@@ -24,7 +24,9 @@ def suggest_grid(training: ArrayLike) -> dict[str, list[int]]:
     textbook = reconstruct(series)
     longest = len(series.values) // 4
     largest_m = min(max(6, 2 * textbook.m + 2), _LARGEST_M)
-    delays = {1, 2, 3} if textbook.tau <= 2 else {ceil(f * textbook.tau) for f in _DELAY_FACTORS}
+    delays = (
+        {1, 2, 3} if textbook.tau <= 2 else {1, *(ceil(f * textbook.tau) for f in _DELAY_FACTORS)}
+    )
     return {
         "m": list(range(min(2, textbook.m), largest_m + 1)),
         "tau": sorted({min(tau, longest // (largest_m - 1)) for tau in delays}),
