@@ -6,8 +6,8 @@ from chaoswf.study.locations import CONFIG, WORKFLOW
 
 min_version("9.10")
 
-# A config with series of its own is a whole study, and inherits nothing from the default one.
-if "series" not in config:
+# A config with data of its own is a whole study, and inherits nothing from the default one.
+if "series" not in config and "transfer" not in config:
 
     configfile: str(CONFIG if CONFIG.exists() else WORKFLOW / CONFIG)
 

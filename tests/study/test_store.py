@@ -1,6 +1,7 @@
 """The store and the cubes, with the rules' work done in this process."""
 
 import resource
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,10 +9,13 @@ import pytest
 import xarray as xr
 from plain_sweep import plain_nrmse
 from studies import SPLIT, TINY, Steps, tiny
+from threadpoolctl import threadpool_info
 
 import chaoswf as cw
 from chaoswf.files import write_netcdf
 from chaoswf.study import scoring, store
+from chaoswf.study.cubes import sweep_cube
+from chaoswf.study.textbook import textbook_sweep
 
 VALID = 3 * 2  # The tiny study's cells, times its realisations.
 
@@ -103,6 +107,27 @@ def test_results_do_not_depend_on_shards_or_threads(steps, tmp_path):
     xr.testing.assert_allclose(other.cube()[0], steps.cube()[0], rtol=1e-9)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_job_uses_exactly_its_threads(threads):
+    together = threading.Barrier(threads, timeout=60)
+
+    def work(_):
+        together.wait()
+        return threading.get_ident(), max(pool["num_threads"] for pool in threadpool_info())
+
+    workers, blas = zip(*store.in_threads(work, range(6 * threads), threads), strict=True)
+    assert (len(set(workers)), set(blas)) == (threads, {1})
+
+
+def test_a_textbook_embedding_that_does_not_fit_the_series_is_nan_with_its_reason(steps, tmp_path):
+    xr.Dataset({"m_fnn": 9.0, "m_used": 9, "tau_used": 50}).to_netcdf(tmp_path / "diagnostics.nc")
+    sweep = textbook_sweep(steps.study.sweeps, tmp_path / "diagnostics.nc")
+    cube, _ = sweep_cube(steps.study.series[0], sweep, steps.files["henon"], steps.store)
+    assert cube.nrmse.shape == (1, 1, 1, 2, 2, 4)
+    assert cube.nrmse.isnull().all()
+    assert all("library holds 0" in reason for reason in cube.reason.values.flat)
+
+
 def test_no_damage_to_a_pack_gives_a_wrong_number(steps):
     (sound, _), (pack,) = steps.cube(), steps.packs()
     content, noticed = pack.read_bytes(), 0
@@ -144,7 +169,7 @@ def test_a_disk_that_refuses_a_write_is_an_error_and_leaves_nothing_behind(tmp_p
 
 
 def test_two_jobs_may_compute_the_same_cells_at_once(steps, tmp_path, monkeypatch):
-    racing, barrier = Steps(tmp_path / "race").prepare(TINY), store.threading.Barrier(2)
+    racing, barrier = Steps(tmp_path / "race").prepare(TINY), threading.Barrier(2, timeout=60)
     score, files = scoring.score_cells, racing.files["henon"]
     rows = [files[0], files[1]]  # Real jobs are processes; HDF5 cannot be shared by threads.
     monkeypatch.setattr(type(files), "__getitem__", lambda _, index: rows[index])

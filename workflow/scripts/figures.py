@@ -1,5 +1,4 @@
 from chaoswf.report.sweep_figures import draw_sweep
-
 from chaoswf.study.jobs import running
 
 with running(snakemake):

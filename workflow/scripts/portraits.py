@@ -1,5 +1,4 @@
 from chaoswf.report.series_figures import draw_series
-
 from chaoswf.study.jobs import running
 
 with running(snakemake):

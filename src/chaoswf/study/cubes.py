@@ -7,12 +7,11 @@ import numpy as np
 import xarray as xr
 
 from chaoswf.study.cases import Case
-from chaoswf.study.scoring import Request, Scorer, Scores
+from chaoswf.study.scoring import Request, Scorer
 from chaoswf.study.series_files import SeriesFile
 from chaoswf.study.series_settings import Measured, Simulated
-from chaoswf.study.settings import check_fits, split_of
 from chaoswf.study.store import Store
-from chaoswf.study.sweep_settings import Sweep, Variant
+from chaoswf.study.sweep_settings import Sweep
 from chaoswf.study.tables import CELLS
 from chaoswf.sweeps.baselines import baseline_errors
 from chaoswf.sweeps.cells import Cell
@@ -32,10 +31,14 @@ def sweep_cube(
 
     A cell that the store lacks, or holds damaged, is computed here: a cube has no silent hole.
     """
-    check_fits(sweep, file.length, *split_of(series))
+    rows, seed, slabs = list(file), int(file.attrs["seed"]), []
     with Store(store / CELLS) as cells:
         scorer = Scorer(cells, threads)
-        slabs = _slabs(series, sweep, file, scorer)
+        for variant in sweep.variants:
+            cases = [Case.of(series, x, variant, seed, index) for index, x in enumerate(rows)]
+            slabs.append(_slab(sweep, cases, scorer))
+            if isinstance(series, Measured):
+                slabs[-1].update(_baselines(cases[0]))
     cube = labelled(_joined(slabs, sweep))
     cube.origins.encoding = {"zlib": True, "complevel": 1}
     settings = {"series": json.loads(file.attrs["settings"]), "sweep": _recorded(sweep)}
@@ -48,29 +51,18 @@ def lone_cell(cube: xr.Dataset) -> xr.Dataset:
     return cube.squeeze(cube.reason.dims)
 
 
-def _slabs(
-    series: Simulated | Measured, sweep: Sweep, file: SeriesFile, scorer: Scorer
-) -> list[xr.Dataset]:
-    """A cube for each variant."""
-    rows = [file[realisation] for realisation in range(file.realisations)]
-    seed, (test, horizon) = int(file.attrs["seed"]), split_of(series)
-    slabs: dict[Variant, xr.Dataset] = {}
-    scores: Scores = {}
-    # Longest first: a length with no valid cell takes the shape of its scores from one that has.
-    for variant in sorted(sweep.variants, key=lambda variant: -(variant.length or 0)):
-        places = list(sweep.grid.places(variant.length or file.length, test, horizon))
-        cases = (Case.of(series, x, variant, seed, index) for index, x in enumerate(rows))
-        if cells := [place for place in places if isinstance(place, Cell)]:
-            each = list(scorer.scores(Request(case, cells) for case in cases))
-            scores = {name: np.stack([one[name] for one in each], axis=1) for name in each[0]}
-        else:
-            scores = {name: values[:0] for name, values in scores.items()}
-        slabs[variant] = build_cube(sweep.grid, places, scores)
-        if isinstance(series, Measured):
-            lone = Case.of(series, rows[0], variant, seed, 0)
-            errors = baseline_errors(lone.x[None], test=test, horizon=horizon, blocks=lone.blocks)
-            slabs[variant].update(errors)
-    return [slabs[variant] for variant in sweep.variants]
+def _slab(sweep: Sweep, cases: list[Case], scorer: Scorer) -> xr.Dataset:
+    """The cube of one variant, from a case for each realisation."""
+    first = cases[0]
+    places = list(sweep.grid.places(len(first.x), first.test, first.horizon))
+    cells = [place for place in places if isinstance(place, Cell)]
+    each = list(scorer.scores(Request(case, cells) for case in cases))
+    scores = {name: np.stack([one[name] for one in each], axis=1) for name in first.keys}
+    return build_cube(sweep.grid, places, scores)
+
+
+def _baselines(case: Case) -> xr.Dataset:
+    return baseline_errors(case.x[None], test=case.test, horizon=case.horizon, blocks=case.blocks)
 
 
 def _joined(slabs: list[xr.Dataset], sweep: Sweep) -> xr.Dataset:

@@ -18,7 +18,7 @@ DIAGNOSTICS = "diagnostics"
 def diagnostics_dataset(file: SeriesFile, store: Path, threads: int = 1) -> xr.Dataset:
     """Only the realisations that the store lacks are diagnosed."""
     dt, unit = float(file.attrs["dt"]), file.attrs["dt_unit"]
-    rows = [file[index] for index in range(file.realisations)]
+    rows = list(file)
 
     def compute(index: int) -> bytes:
         # JSON keeps every digit, and unlike NetCDF it can be written from several threads.

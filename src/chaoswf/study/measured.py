@@ -11,4 +11,6 @@ def measured_dataset(series: Measured, file: str) -> xr.Dataset:
     about = {name: x.attrs[name] for name in ("dt", "dt_unit", "summary")}
     x.attrs = {"long_name": str(x.name), "units": x.attrs.get("units") or "1"}
     x.time.attrs.setdefault("long_name", "time")
+    if x.time.dtype.kind != "M":  # Dates get their units as they are written.
+        x.time.attrs.setdefault("units", "1")
     return xr.Dataset({"x": x.expand_dims("realisation")}, attrs=about)

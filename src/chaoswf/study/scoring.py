@@ -45,8 +45,15 @@ class Scorer:
             for name, key in case.keys.items():
                 entries.append(table_entry(key, missing, computed[name]))
                 rows[name].update(zip(missing, computed[name], strict=True))
-        scores = {name: np.array([rows[name][cell] for cell in cells]) for name in rows}
+        scores = {name: _stacked(name, [rows[name][cell] for cell in cells], case) for name in rows}
         return scores, len(missing), entries
+
+
+def _stacked(name: str, rows: list[np.ndarray], case: Case) -> np.ndarray:
+    """The shape and type are spelt out for the sake of a request with no valid cell."""
+    shapes = {"block_nrmse": (case.blocks, case.horizon), "recall": ()}
+    array = np.array(rows, np.int32 if name == "origins" else float)
+    return array.reshape(len(rows), *shapes.get(name, (case.horizon,)))
 
 
 def _compute(case: Case, cells: list[Cell]) -> Scores:

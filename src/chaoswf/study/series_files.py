@@ -1,5 +1,6 @@
 """The files of results/series: writing one, and reading it back a realisation at a time."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,9 @@ class SeriesFile:
         with netCDF4.Dataset(path) as file:
             self.realisations, self.length = file["x"].shape
             self.attrs: dict[str, Any] = {name: file.getncattr(name) for name in _SHARED_ATTRIBUTES}
+
+    def __iter__(self) -> Iterator[Floats]:
+        return (self[realisation] for realisation in range(self.realisations))
 
     def __getitem__(self, realisation: int) -> Floats:
         try:

@@ -20,7 +20,7 @@ MAX_VALUES_IN_FILE = 500_000_000
 class Study(Settings):
     """A study of how well chaotic series can be predicted."""
 
-    seed: Natural = 2009
+    seed: Annotated[Natural, Field(lt=2**63)] = 2009
     """Decides every random start and all noise."""
     realisations: Annotated[Count, Field(le=MAX_REALISATIONS)] = 30
     """How many trajectories of each system."""
