@@ -52,7 +52,7 @@ def orbit(ax: Axes, states: Floats, labels: Sequence[str], title: str) -> None:
     for name, label in zip("xyz", labels, strict=False):
         axis = getattr(ax, f"{name}axis")
         axis.set_label_text(label, parse_math=False)
-        axis.set_major_locator(MaxNLocator(3 if ax.name == "3d" else 5, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     if ax.name == "3d":
         _tighten(ax)
     style.set_title(ax, title)
@@ -63,6 +63,7 @@ def _tighten(ax: Any) -> None:
     ax.set_box_aspect(None, zoom=0.78)
     ax.tick_params(pad=-2, labelsize=7)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="both"))
         axis.labelpad = -6
         axis.label.set_size(7.5)
         axis.set_pane_color("white")

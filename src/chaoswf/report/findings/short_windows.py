@@ -54,7 +54,8 @@ CLAIM = Claim(
     method=(
         f"A short window is at most {SHORT} samples. Half of the data finds the model and the "
         "useful horizon at which long windows do best against short ones. The other half compares "
-        "them there."
+        "them there. Windows compete at equal k and q: a q that only a long window allows is "
+        "left out, though it may win in the table of best cells."
     ),
     needs=f"the Hénon map, with windows up to {SHORT} and beyond",
     caption="Error against horizon, for the model that favours long windows most.",
