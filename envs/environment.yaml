@@ -3,6 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11,<3.14
+  - jax>=0.8,<1
   - jinja2>=3.1,<4
   - lazy_loader>=0.4,<1
   - matplotlib-base>=3.9,<4
@@ -10,6 +11,7 @@ dependencies:
   - numba>=0.62,<1
   - numpy>=2.0,<3
   - openpyxl>=3.1,<4
+  - optax>=0.2.4,<1
   - pandas>=2.2,<4
   - platformdirs>=4,<5
   - pydantic>=2.10,<3

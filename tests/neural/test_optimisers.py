@@ -11,7 +11,7 @@ from chaoswf.models.neural.cells import Architecture
 from chaoswf.models.neural.descent import descend
 from chaoswf.models.neural.examples import Examples
 from chaoswf.models.neural.runtime import session
-from chaoswf.models.neural.swarm import fly
+from chaoswf.models.neural.swarm import fly, squared_errors
 
 NETWORK, ROWS = Architecture("tanh", 1, 2, 1, 1), 8
 START, TEACHER = np.random.default_rng(1).uniform(-1, 1, (2, NETWORK.size))
@@ -90,3 +90,12 @@ def test_the_swarm_keeps_its_best_and_beats_as_many_random_guesses():
     assert (np.diff(losses) <= 0).all()
     assert losses[-1] == pytest.approx(loss(iterations[-1][0]), rel=1e-3)
     assert losses[-1] < min(map(loss, guesses)) / 2
+
+
+def test_each_particle_of_an_lstm_swarm_has_its_own_error():
+    network = Architecture("lstm", 1, 2, 1, 1)
+    places = np.random.default_rng(0).normal(size=(3, network.size))
+    with session():
+        found = squared_errors(network, places, Examples(WINDOWS, TARGETS[:, None]).stacked(5))
+    plain = [[plain_outputs("lstm", 1, 2, 1, p, w)[0] for w in WINDOWS] for p in places]
+    np.testing.assert_allclose(found, np.sum((TARGETS - plain) ** 2, axis=1))

@@ -29,7 +29,7 @@ def write_overview(
         },
         sweeps={sweep.name: SweepFiles(*paths) for sweep, *paths in of_sweeps},
         findings_folder=findings,
-        config=as_yaml(study),
+        config=as_yaml(study, only=set(Study.model_fields) - {"networks", "hybrid"}),
         run_times=_run_times(logs),
         extra=_transfer_sections(files),
     )
@@ -39,15 +39,23 @@ def write_transfer_page(
     study: Study, files: Mapping[str, Sequence[str]], logs: Path, page: str
 ) -> None:
     """A page of the transfer functions alone."""
+    config = as_yaml(Study(seed=study.seed, transfer=study.pairs), only={"seed", "transfer"})
+    write_sections(page, _transfer_sections(files), config, logs, ["identify", "transfer_figures"])
+
+
+def write_sections(
+    page: str, sections: Sequence[Section], config: str, logs: Path, stages: Sequence[str]
+) -> None:
+    """A page of these sections alone, with the run times of the stages that made them."""
     times = _run_times(logs)
     write_page(
         page,
         series={},
         sweeps={},
         findings_folder=None,
-        config=as_yaml(Study(seed=study.seed, transfer=study.pairs), only={"seed", "transfer"}),
-        run_times={stage: times.get(stage, []) for stage in ("identify", "transfer_figures")},
-        extra=_transfer_sections(files),
+        config=config,
+        run_times={stage: times.get(stage, []) for stage in stages},
+        extra=sections,
     )
 
 

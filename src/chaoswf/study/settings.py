@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from chaoswf.study.network_settings import Hybrids, Networks
 from chaoswf.study.series_settings import Measured, Series, Simulated
 from chaoswf.study.sweep_settings import Sweep
 from chaoswf.study.transfer_settings import MeasuredPair, Pair, SimulatedPair
@@ -30,6 +31,10 @@ class Study(Settings):
     sweeps: list[Sweep] = Field(default_factory=list)
     transfer: list[Pair] = Field(default_factory=list)
     """Transfer functions to identify, each from an input to an output."""
+    networks: Networks = Field(default_factory=Networks)
+    """What `snakemake networks` studies."""
+    hybrid: Hybrids = Field(default_factory=Hybrids)
+    """What `snakemake hybrid` studies."""
 
     def series_named(self, name: str) -> Simulated | Measured:
         by_name = {series.name: series for series in self.series}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import prod
+from operator import matmul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ Array = Any  # NumPy's or JAX's
 State = tuple[Array, Array]  # a layer's output, and its memory
 # As `jax.lax.scan`: (advance, state, drives) -> the last state, and what each step gave out.
 Scan = Callable[[Callable[[State, Array], tuple[State, Array]], State, Array], tuple[State, Array]]
+Product = Callable[[Array, Array], Array]  # of signals and a matrix of weights
 
 
 class Layer(NamedTuple):
@@ -92,6 +94,7 @@ def forward(
     windows: Array,
     scan: Scan = plain_scan,
     nudges: list[Array] | None = None,
+    product: Product = matmul,
 ) -> tuple[Array, list[Array]]:
     """Outputs (row, output) for windows (row, step, input), each started from a state of zero.
 
@@ -100,16 +103,16 @@ def forward(
     """
     signals = [windows.swapaxes(0, 1)]
     for depth, layer in enumerate(weights.layers):
-        drives = signals[-1] @ layer.incoming + layer.bias
+        drives = product(signals[-1], layer.incoming) + layer.bias
         if nudges is not None:
             drives = drives + nudges[depth]
-        signals.append(_run_layer(_CELLS[cell], layer.recurrent, drives, scan))
-    return signals[-1][-1] @ weights.readout + weights.offset, signals
+        signals.append(_run_layer(_CELLS[cell], layer.recurrent, drives, scan, product))
+    return product(signals[-1][-1], weights.readout) + weights.offset, signals
 
 
-def _run_layer(cell: Any, recurrent: Array, drives: Array, scan: Scan) -> Array:
+def _run_layer(cell: Any, recurrent: Array, drives: Array, scan: Scan, product: Product) -> Array:
     def advance(state: State, drive: Array) -> tuple[State, Array]:
-        state = cell(drive + state[0] @ recurrent, state[1])
+        state = cell(drive + product(state[0], recurrent), state[1])
         return state, state[0]
 
     # The first step has no previous output to multiply.
@@ -127,7 +130,7 @@ def _tanh_cell(drive: Array, _: Array) -> State:
 
 def _lstm_cell(drive: Array, memory: Array) -> State:
     xp = drive.__array_namespace__()
-    admit, keep, candidate, emit = xp.split(drive, 4, axis=-1)
+    admit, keep, candidate, emit = xp.split(drive, 4, axis=1)
 
     def gate(z: Array) -> Array:
         return 0.5 + 0.5 * xp.tanh(0.5 * z)  # the logistic function, which cannot overflow so

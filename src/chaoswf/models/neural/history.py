@@ -19,6 +19,9 @@ class History:
 class Diverged(ValueError):
     """The loss grew instead of falling. `history` shows how."""
 
-    def __init__(self, message: str, history: History | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, history: History) -> None:
+        super().__init__(message, history)  # Both, so that it can pass between processes.
         self.history = history
+
+    def __str__(self) -> str:
+        return str(self.args[0])

@@ -16,19 +16,17 @@ def errors(outputs: Array, targets: Array) -> Array:
     return jnp.where(jnp.isnan(targets), 0, targets - outputs)
 
 
+@compiled
 def batch_errors(network: Architecture, flat: Array, batch: Examples) -> Array:
     outputs, _ = forward(network.cell, network.unpack(flat), batch.windows, scan)
     return errors(outputs, batch.targets)
-
-
-compiled_errors = compiled(batch_errors)
 
 
 def mean_squared_error(network: Architecture, flat: Floats, examples: Examples) -> float:
     """The mean over all targets, worked out in the precision of the weights."""
     weights = jnp.asarray(flat)
     batches = examples.astype(flat.dtype.type).batches(ROWS_AT_ONCE)
-    total = sum(squared_sum(compiled_errors(network, weights, batch)) for batch in batches)
+    total = sum(squared_sum(batch_errors(network, weights, batch)) for batch in batches)
     return total / np.count_nonzero(~np.isnan(examples.targets))
 
 

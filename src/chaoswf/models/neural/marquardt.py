@@ -17,7 +17,7 @@ from chaoswf.arrays import Floats
 from chaoswf.models.neural.cells import Architecture, Array
 from chaoswf.models.neural.derivatives import Factors, jacobian, linearise, row_products, summed
 from chaoswf.models.neural.examples import Examples
-from chaoswf.models.neural.loss import ROWS_AT_ONCE, compiled_errors, errors, squared_sum
+from chaoswf.models.neural.loss import ROWS_AT_ONCE, batch_errors, errors, squared_sum
 from chaoswf.models.neural.runtime import compiled
 
 Solve = Callable[[Floats], Floats]
@@ -100,7 +100,7 @@ class _Problem:
 
     def errors(self, flat: Floats) -> Floats:
         weights = jnp.asarray(flat)
-        parts = [compiled_errors(self.network, weights, batch) for batch in self.batches]
+        parts = [batch_errors(self.network, weights, batch) for batch in self.batches]
         return np.array(parts).sum(axis=2)
 
     def loss(self, flat: Floats) -> float:

@@ -7,17 +7,17 @@ import jax.numpy as jnp
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.models.neural.cells import Architecture, Array
+from chaoswf.models.neural.cells import Architecture, Array, forward
 from chaoswf.models.neural.examples import Examples
-from chaoswf.models.neural.loss import batch_errors
-from chaoswf.models.neural.runtime import compiled
+from chaoswf.models.neural.loss import errors
+from chaoswf.models.neural.runtime import compiled, scan
 
 # The pull towards a particle's own best place, and that towards the swarm's.
 ATTRACTION = 2.0
 FIRST_INERTIA, LAST_INERTIA = 0.9, 0.4
 # Particles start within 1 of zero in each weight, and move by at most a tenth of that range.
 TOP_SPEED = 0.2
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE = 16
 
 
 def fly(
@@ -58,9 +58,19 @@ def fly(
 
 @compiled
 def squared_errors(network: Architecture, places: Array, batches: Examples) -> Array:
-    """Each particle's sum of squared errors. The whole swarm meets each batch at once."""
+    """Each particle's sum of squared errors. The whole swarm meets each batch at once.
+
+    Every array gains a last axis, of particles. That fills the processor's vector lanes, which a
+    network's few units would not.
+    """
+    weights = jax.vmap(network.unpack, out_axes=-1)(places)
 
     def on_batch(batch: Examples) -> Array:
-        return jax.vmap(lambda flat: jnp.sum(batch_errors(network, flat, batch) ** 2))(places)
+        outputs, _ = forward(network.cell, weights, batch.windows[..., None], scan, None, _product)
+        return jnp.sum(errors(outputs, batch.targets[..., None]) ** 2, axis=(0, 1))
 
     return jax.lax.map(on_batch, batches).sum(axis=0)
+
+
+def _product(signals: Array, matrices: Array) -> Array:
+    return sum(signals[..., i, None, :] * line for i, line in enumerate(matrices))

@@ -1,0 +1,13 @@
+from chaoswf.files import write_netcdf
+from chaoswf.study.hybrid_job import measured_hybrids, simulated_hybrids
+from chaoswf.study.jobs import running
+from chaoswf.study.network_settings import Hybrids
+
+with running(snakemake):
+    settings, source = Hybrids(**snakemake.params.settings), snakemake.params.source
+    seed = int(snakemake.wildcards.seed)
+    if system := snakemake.wildcards.get("system"):
+        dataset = simulated_hybrids(settings, system, source, seed)
+    else:
+        dataset = measured_hybrids(settings, source, snakemake.input.series, seed)
+    write_netcdf(dataset, snakemake.output[0])
