@@ -60,11 +60,14 @@ def orbit(ax: Axes, states: Floats, labels: Sequence[str], title: str) -> None:
 
 def _tighten(ax: Any) -> None:
     """Bring the labels of 3-D axes within their panel."""
-    ax.set_box_aspect(None, zoom=0.78)
+    ax.set_box_aspect(None, zoom=0.76)
     ax.tick_params(pad=-2, labelsize=7)
     for axis in (ax.xaxis, ax.yaxis, ax.zaxis):
-        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], prune="both"))
-        axis.labelpad = -6
+        low, high = axis.get_view_interval()
+        margin = 0.1 * (high - low)  # Labels at the ends would meet those of the next axis.
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+        axis.set_ticks([tick for tick in ticks if low + margin < tick < high - margin])
+        axis.labelpad = -4
         axis.label.set_size(7.5)
         axis.set_pane_color("white")
 
