@@ -21,6 +21,7 @@ include: "workflow/rules/series.smk"
 include: "workflow/rules/predictions.smk"
 include: "workflow/rules/transfer.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/network_inputs.smk"
 include: "workflow/rules/networks.smk"
 include: "workflow/rules/hybrid.smk"
 

@@ -1,13 +1,3 @@
-from chaoswf.study import network_stamps
-
-
-def hybrid_memory(wildcards, attempt):
-    settings = study.hybrid
-    length = likely_length(series_of(wildcards)) if wildcards.get("series") else settings.length
-    inputs = (settings.context + 2) * settings.residual_m
-    return attempt * (1000 + megabytes_to_hold(length * inputs, copies=10))
-
-
 rule hybrid:
     """A linear model with an Elman network on its residuals, on two systems and on each file."""
     input:

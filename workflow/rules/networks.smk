@@ -1,15 +1,3 @@
-from chaoswf.study import network_stamps
-
-
-def two_hours(wildcards, attempt):
-    return attempt * 120
-
-
-def network_memory(wildcards, attempt):
-    task = study.networks
-    return attempt * (1000 + megabytes_to_hold((task.training + task.validation) * task.m, 10))
-
-
 rule networks:
     """Recurrent networks under several optimisers, beside the local and kernel models."""
     input:

@@ -53,7 +53,9 @@ def summed(factors: list[Factors], shares: Array | None = None) -> Array:
 
 def jacobian(factors: list[Factors]) -> Array:
     """J (row, weight)."""
-    parts = [sum(a[:, :, None] * b[:, None] for a, b in zip(*f, strict=True)) for f in factors]
+    parts: list[Array] = [
+        sum(a[:, :, None] * b[:, None] for a, b in zip(*f, strict=True)) for f in factors
+    ]
     return jnp.concatenate([part.reshape(len(part), -1) for part in parts], axis=1)
 
 
