@@ -45,9 +45,17 @@ class Auto(Model):
         plain = combination.weighted_mean(linear.tested, bands.at(linear.weights, checked))
         test = replace(linear.backtests[0], origins=origins + skipped, forecasts=plain)
         fitted = FittedAuto(
-            skipped, bands, plausible_range(record.x), lower_limit(record.x), has_trend(record.x),
-            linear, nonlinear=None, share=np.zeros(len(bands.slices)), backtest=test,
-        )  # fmt: skip
+            skipped=skipped,
+            bands=bands,
+            plausible=plausible_range(record.x),
+            deviation=float(np.nanstd(record.x)),
+            lower_limit=lower_limit(record.x),
+            trending=has_trend(record.x),
+            linear=linear,
+            nonlinear=None,
+            share=np.zeros(len(bands.slices)),
+            backtest=test,
+        )
         if _worth_searching(record.x, test):
             fitted = self._add_nonlinear(fitted, record, leads)
         return fitted
@@ -118,6 +126,7 @@ class FittedAuto(Backtested):
     skipped: int
     bands: Bands
     plausible: tuple[float, float]
+    deviation: float
     lower_limit: float
     trending: bool
     linear: Family
@@ -154,8 +163,10 @@ class FittedAuto(Backtested):
         margin = (high - low) / 6
         beyond = linear - linear.clip(low + margin, high - margin)
         members = members.clip(low + np.minimum(beyond, 0), high + np.maximum(beyond, 0))
-        centre = combination.trimmed_mean(members, self.bands.at(self.nonlinear.weights, leads))
-        return centre - linear, np.sqrt(np.abs(members - centre)).mean(axis=0) ** 2
+        weights = self.bands.at(self.nonlinear.weights, leads)
+        centre = combination.trimmed_mean(members, weights)
+        trust = combination.agreement((members - centre) / self.deviation, weights)
+        return trust * (centre - linear), np.sqrt(np.abs(members - centre)).mean(axis=0) ** 2
 
     def _familiar(self, x: Floats, origins: Integers) -> Booleans:
         """Nonlinear models know nothing of a level far outside their training data."""

@@ -13,7 +13,9 @@ _HEAD_START = 2.0
 # A nonlinear model's weight goes as its typical error to minus this power.
 _SHARPNESS = 4
 # The nonlinear forecasts are averaged without this share of the weight at each extreme.
-_TRIMMED = 0.15
+_TRIMMED = 0.2
+# Where they lie this many standard deviations of the series apart, they count half.
+_LOST = 1.5
 _NEGLIGIBLE_WEIGHT = 0.02
 _SHARES = np.linspace(0, 1, 21)
 # The final fit has more data than the backtest's fits had, which helps nonlinear models most.
@@ -21,6 +23,8 @@ _BOLDNESS = 1.2
 # The nonlinear part is phased in between these log-likelihood ratios. The best of a few hundred
 # models reaches about the log of their number by luck alone.
 _DOUBTFUL, _CONVINCING = 5.0, 10.0
+# Where the log of the error falls only slightly, half of each family is safer than either.
+_SLIGHT_GAIN, _LARGE_GAIN = 0.1, 0.5
 
 
 def linear_weights(errors: Floats, bands: Bands, span: int) -> Floats:
@@ -51,6 +55,15 @@ def trimmed_mean(forecasts: Floats, weights: Floats) -> Floats:
     return (kept * np.take_along_axis(forecasts, order, axis=0)).sum(axis=0)
 
 
+def agreement(deviations: Floats, weights: Floats) -> Floats:
+    """From 1 down to 0, as forecasts (model, origin, lead) part, in units of the series' spread.
+
+    Models that have once lost track of the state do not find it again, even if they later meet.
+    """
+    variance = np.maximum.accumulate(weighted_mean(deviations**2, weights), axis=1)
+    return 1 / (1 + variance / _LOST**2)
+
+
 def nonlinear_share(errors: Floats, change: Floats, bands: Bands, span: int) -> Floats:
     """How much of the `change` to make in each band to the linear forecast, which has `errors`.
 
@@ -59,13 +72,18 @@ def nonlinear_share(errors: Floats, change: Floats, bands: Bands, span: int) -> 
     squared error would be back at the linear model's.
     """
     change = np.where(np.isnan(errors), np.nan, change)
-    absolute = [bands.means(known_mean(np.abs(errors - share * change))) for share in _SHARES]
-    best = _SHARES[bands.smooth(np.log(np.array(absolute) + 1e-200)).argmin(axis=0)]
+    sizes = [bands.means(known_mean(np.abs(errors - share * change))) for share in _SHARES]
+    log_sizes = np.log(np.array(sizes) + 1e-200)
+    best = _SHARES[bands.smooth(log_sizes).argmin(axis=0)]
     least_squares = bands.means(known_mean(errors * change)) / (
         bands.means(known_mean(change**2)) + 1e-200
     )
     share = np.minimum(_BOLDNESS * best, 1.5 * bands.smooth(least_squares.clip(0, 1)))
-    share = share.clip(0, 1) * _conviction(errors, change, bands, span)
+    gains = log_sizes[0] - log_sizes.min(axis=0)
+    # For Laplace errors, the log-likelihood ratio is their number times the gain.
+    evidence = np.max(gains * np.minimum(len(errors), span / np.exp(bands.log_centres)))
+    share = np.minimum(share, np.interp(gains.max(), (_SLIGHT_GAIN, _LARGE_GAIN), (0.5, 1)))
+    share *= np.interp(evidence, (_DOUBTFUL, _CONVINCING), (0, 1))
     return np.where(share < _NEGLIGIBLE_WEIGHT, 0, share)
 
 
@@ -73,15 +91,3 @@ def _weights(losses: Floats) -> Floats:
     weights = np.exp(losses.min(axis=0) - losses)
     weights[weights < _NEGLIGIBLE_WEIGHT] = 0
     return weights / weights.sum(axis=0)
-
-
-def _conviction(errors: Floats, change: Floats, bands: Bands, span: int) -> float:
-    """From 0 to 1: whether half or all of the change helps, in any band, by more than luck would.
-
-    For Laplace errors, the log-likelihood ratio is their number times the fall in their log size.
-    """
-    independent = np.minimum(len(errors), span / np.exp(bands.log_centres))
-    sizes = [bands.means(known_mean(np.abs(errors - share * change))) for share in (0, 0.5, 1)]
-    logs = np.log(np.array(sizes) + 1e-200)
-    ratio = np.max(independent * (logs[0] - logs[1:]))
-    return float(np.interp(ratio, (_DOUBTFUL, _CONVINCING), (0, 1)))

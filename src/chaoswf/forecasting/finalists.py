@@ -10,8 +10,8 @@ from chaoswf.models.base import Record
 
 # Effort is counted in trials, never in seconds, so that it does not depend on the machine.
 _LENGTHS = (200, 1000, 3000, 20_000)
-_KERNEL_TRIALS = (400, 100, 140, 160)
-_KERNEL_FINALISTS = (16, 12, 8, 6)
+_KERNEL_TRIALS = (400, 90, 140, 160)
+_KERNEL_FINALISTS = (28, 20, 8, 6)
 _FINAL_CHANGES = (0, 0, 8, 5)
 _LOCAL_TRIALS = (20, 14, 24, 40)
 _LOCAL_FINALISTS = 2
@@ -29,7 +29,7 @@ def best_kernels(
     space = kernel_space(record.x, given, adjust=adjust)
     final = Search(space, record, *full_plan(record.x, leads), seed)
     count = _effort(record, _KERNEL_FINALISTS)
-    final.attempt(trial.settings for trial in first.best(count))
+    final.attempt(trial.settings for trial in first.varied(count))
     final.improve(_effort(record, _FINAL_CHANGES))
     return final.best(count)
 

@@ -135,7 +135,7 @@ class _BandFit:
         trust = self.independent / (self.independent + _ERRORS_FOR_SKEW)
         reach = even + trust * (skewed - even)
         # Few errors give a poor idea of their own size, for which Student's t allows.
-        doubt = stdtrit(max(self.independent / 2, 3), shown) / ndtri(shown)
+        doubt = stdtrit(max(self.independent - 2, 3), shown) / ndtri(shown)
         return reach * doubt * stdtrit(_TAIL_FREEDOM, tail) / stdtrit(_TAIL_FREEDOM, shown)
 
 

@@ -13,7 +13,9 @@ from chaoswf.models.base import Model, Record, TooFewPoints
 
 Settings = dict[str, Any]
 
-_RANDOM_SHARE = 0.4
+_RANDOM_SHARE = 0.5
+_ELITE_SHARE = 0.3
+_DIFFERENCES_WANTED = 4
 # Proposals that repeat a trial or do not fit the series cost nothing, but must come to an end.
 _PROPOSALS_PER_TRIAL = 20
 
@@ -87,6 +89,15 @@ class Search:
         specialists = [min(ranked, key=lambda trial: trial.losses[band]) for band in (-1, 0)]
         return list(dict.fromkeys([ranked[0], *specialists, *ranked]))[:count]
 
+    def varied(self, count: int) -> list[Trial]:
+        """The very best trials, then good ones unlike them: an ensemble gains from disagreement."""
+        ranked = self.best(len(self.trials))
+        kept = ranked[: max(1, round(_ELITE_SHARE * count))]
+        for trial in ranked[: len(ranked) // 2]:
+            if all(_differences(trial, other) >= _DIFFERENCES_WANTED for other in kept):
+                kept.append(trial)
+        return list(dict.fromkeys(kept + ranked))[:count]
+
     def _repeat(self, propose: Callable[[], Settings], count: int) -> None:
         goal = len(self.trials) + count
         for _ in range(_PROPOSALS_PER_TRIAL * count):
@@ -108,3 +119,7 @@ class Search:
 
     def _pick(self, options: Sequence[Any]) -> Any:
         return options[int(self._random.integers(len(options)))]
+
+
+def _differences(one: Trial, other: Trial) -> int:
+    return sum(value != other.settings[name] for name, value in one.settings.items())
