@@ -58,6 +58,15 @@ def test_chaos_on_a_trend_is_followed_beyond_the_training_range():
     assert rmse(cw.fit(x[:250], 2), x, np.arange(400, 495))[0] < 0.2
 
 
+def test_an_unfamiliar_level_gets_the_linear_forecast():
+    x = cw.simulate("lorenz", 300, dt=0.05, noise=0.02)
+    fitted = cw.fit(x[:250], 1)
+    assert "nonlinear models beat" in fitted.summary
+    low, middle, high = (fitted.predict(x + shift).item() for shift in (200, 300, 400))
+    assert low > 100
+    assert middle == pytest.approx((low + high) / 2)
+
+
 def test_a_horizon_longer_than_the_series_stays_in_range():
     x = cw.simulate("lorenz", 120, dt=0.1, noise=0.02)
     result = cw.forecast(x, 400)

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from driven import driven
 from matplotlib.figure import Figure
 
 import chaoswf as cw
@@ -41,6 +42,16 @@ def test_settings_reach_the_model(ramp, capsys):
 def test_a_bad_option_gives_one_line(ramp, capsys, options):
     assert main(["forecast", ramp, *options]) == 1
     assert capsys.readouterr().err.splitlines()[-1].startswith("chaoswf: error:")
+
+
+def test_rows_with_input_alone_are_the_future_input(tmp_path, capsys):
+    y, u = driven(400, noise=0.001)
+    table = pd.DataFrame({"flow": np.where(np.arange(400) < 390, y, np.nan), "rain": u})
+    table.to_csv(tmp_path / "in.csv", index=False)
+    options = ["-c", "flow", "--input", "rain", "--model", "transfer", "--horizon", "10", "--json"]
+    assert main(["forecast", str(tmp_path / "in.csv"), *options]) == 0
+    rows = json.loads(capsys.readouterr().out)["forecast"]
+    np.testing.assert_allclose([row["forecast"] for row in rows], y[390:], atol=0.02)
 
 
 def test_the_plot_shows_history_forecast_band_and_the_end_of_skill():

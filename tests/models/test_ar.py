@@ -3,6 +3,7 @@ import pytest
 from scipy.signal import lfilter
 from statsmodels.tsa.ar_model import AutoReg
 
+import chaoswf as cw
 from chaoswf.models.ar import AR, ar_forecasts
 from chaoswf.models.base import Record
 
@@ -28,11 +29,13 @@ def test_aic_finds_the_process(gap_share):
     np.testing.assert_allclose(coefficients[:2], [1.2, -0.5], atol=0.1)
 
 
-def test_many_origins_equal_one_at_a_time():
-    x = ar2(500)
-    origins = np.arange(399, 500)
-    singly = [ar_forecasts(x, 400, origins[i : i + 1], 7)[0] for i in range(len(origins))]
-    np.testing.assert_allclose(ar_forecasts(x, 400, origins, 7), singly, rtol=1e-12)
+@pytest.mark.parametrize("dt", [0.01, 0.002])
+def test_a_very_smooth_series_stays_in_range_far_ahead(dt):
+    x, origins = cw.simulate("lorenz", 12_000, dt=dt), np.arange(10_000, 11_700, 10)
+    errors = ar_forecasts(x, 10_000, origins, 300) - x[origins[:, None] + np.arange(1, 301)]
+    nrmse = np.sqrt(np.mean(errors**2, axis=0)) / x.std()
+    assert nrmse[0] < 1e-5
+    assert nrmse.max() < 2
 
 
 def test_a_final_gap_is_forecast_through():

@@ -45,6 +45,9 @@ def forecast(
             "value, are the future input.",
         ),
     ] = None,
+    temperature: Annotated[
+        str | None, Option(metavar="NAME", help="A temperature column, for --set rainfall=wetness.")
+    ] = None,
     seed: Annotated[int, Option(metavar="N", help="Fixes the search for a model.")] = 0,
 ) -> None:
     """Forecast past the end of a series, with intervals.
@@ -54,10 +57,11 @@ def forecast(
       chaoswf forecast levels.csv --horizon 30 -o forecast.csv --plot forecast.png
     """
     settings = dict(map(_setting, setting or []))
-    if u is None:
-        series = source.read(column)
-    else:
-        series, inputs = _with_input(*source.read_columns([column, u]))
+    named = {name: key for name, key in (("u", u), ("temperature", temperature)) if key is not None}
+    series, *others = source.read_columns([column, *named.values()])
+    settings |= dict(zip(named, others, strict=True))
+    if u is not None:
+        series, inputs = _with_input(series, settings["u"])
         settings |= inputs
     result = cw.forecast(series, horizon, level, model, seed=seed, **settings)
     table = _table(result)

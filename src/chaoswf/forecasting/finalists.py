@@ -12,7 +12,7 @@ from chaoswf.models.base import Record
 _LENGTHS = (200, 1000, 3000, 20_000)
 _KERNEL_TRIALS = (400, 90, 140, 160)
 _KERNEL_FINALISTS = (28, 20, 8, 6)
-_FINAL_CHANGES = (0, 0, 8, 5)
+_FINAL_CHANGES = (0, 0, 8, 3)
 _LOCAL_TRIALS = (20, 14, 24, 40)
 _LOCAL_FINALISTS = 2
 # A first round learns from this many vectors and looks this far ahead.
@@ -48,7 +48,7 @@ def best_locals(
 def _first_round(space: Space, record: Record, leads: Integers, seed: int, trials: int) -> Search:
     leads = np.unique(np.minimum(leads, _TRIAL_LEAD))
     steps = _effort(record, (3000, 3000, 5000, 10_000))
-    count = int(np.clip(steps // leads[-1], 24, steps // 15))
+    count = int(np.clip(steps // leads[-1], 24, steps // 20))
     search = Search(space, record, *plan(record.x, leads, count), seed)
     search.run(trials)
     return search

@@ -32,7 +32,9 @@ def kernel_space(x: Floats, given: Settings, *, adjust: bool = False) -> Space:
         "tau": _steps(x, _STEPS, 0.5),
         "stride": _steps(x, _STEPS[:10], 0.7),
         "shape": Ladder(("matern", "cauchy", "gaussian")),
-        "width": Ladder((0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 5.0, 8.0), (0.35, 0.5, 1.0, 2.0, 3.0)),
+        "width": Ladder(
+            (0.25, 0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 3.0, 5.0, 8.0), (0.35, 0.5, 1.0, 2.0, 3.0)
+        ),
         "ridge": Ladder(
             (1e-14, 1e-12, 1e-10, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.03, 0.1, 0.3, 1.0, 3.0),
             (1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2, 0.3),

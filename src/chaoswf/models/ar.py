@@ -14,6 +14,8 @@ MAX_ORDER = 1000
 _ROWS_AT_ONCE = 8192
 # A lag that adds less than this share of the series' size to those before it is rounding error.
 _RANK_THRESHOLD = 1e-11
+# On a very smooth series AIC favours huge coefficients that cancel, which iterate badly.
+_LARGEST_GAIN = 30_000
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class AR(Model):
     """`x[t] = c + a_1 x[t-1] + ... + a_p x[t-p]`, iterated.
 
     Without `order`, p minimises the small-sample AIC among 0 to `10 log10(n)`, all scored on the
-    same rows. Rows that touch a gap are left out. A root outside the unit circle is moved onto it,
-    so that no forecast grows exponentially.
+    same rows; it is lowered while `sum(abs(a))` exceeds 30,000. Rows that touch a gap are left
+    out. A root outside the unit circle is moved onto it, so that no forecast grows exponentially.
     """
 
     order: int | None = None
@@ -46,8 +48,9 @@ class AR(Model):
         order = _independent_lags(triangle, rounding * np.sqrt(len(times)))
         if self.order is None:
             order = _order_by_aic(triangle, len(times), order)
-        solution = np.linalg.solve(triangle[: order + 1, : order + 1], triangle[: order + 1, -1])
-        coefficients = _without_explosive_roots(solution[1:].astype(float))
+            while np.abs(_coefficients(triangle, order)).sum() > _LARGEST_GAIN:
+                order -= 1
+        coefficients = _without_explosive_roots(_coefficients(triangle, order))
         # The first row of the triangle holds the columns' means, up to a common factor.
         means = triangle[0] / triangle[0, 0]
         return FittedAR(centre, means[-1] - means[1 : order + 1] @ coefficients, coefficients)
@@ -64,11 +67,7 @@ class FittedAR(Predictor):
     def predict(self, record: Record, origins: Integers, leads: Integers) -> Floats:
         order = len(self.coefficients)
         rows = histories(record.x - self.centre, origins, order, self._step)
-        if len(rows) <= order:
-            return self.centre + iterate(self._step, rows, leads)
-        # The model is linear, so the paths from zero and from each unit vector give all others.
-        paths = iterate(self._step, np.eye(order + 1, order, k=-1), leads)
-        return self.centre + paths[0] + rows @ (paths[1:] - paths[0])
+        return self.centre + iterate(self._step, rows, leads)
 
     def describe(self) -> str:
         return f"AR({len(self.coefficients)})"
@@ -107,6 +106,11 @@ def _lag_triangle(x: Floats, times: Integers, order: int) -> Floats:
         block = np.column_stack([np.ones(len(rows)), rows])
         triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     return triangle
+
+
+def _coefficients(triangle: Floats, order: int) -> Floats:
+    size = order + 1
+    return np.linalg.solve(triangle[:size, :size], triangle[:size, -1])[1:].astype(float)
 
 
 def _independent_lags(triangle: Floats, threshold: float) -> int:

@@ -15,6 +15,7 @@ from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lag
 
 _MIN_VECTORS = 5
 _ROWS_AT_ONCE = 2048
+_SHARED_REFITS = 48
 _CANDIDATES_PER_CENTRE = 6
 # Keeps the centres' own kernel matrix positive definite in spite of rounding.
 _JITTER = 1e-13
@@ -60,7 +61,7 @@ class Kernel(Model):
         return FittedKernel(self, frame, *solve(vectors, targets))
 
     def rolling_forecasts(self, record: Record, origins: Integers, leads: Integers) -> Floats:
-        """In the exact form, fit afresh at every origin for the price of one fit.
+        """In the exact form, fit afresh up to 48 times for the price of one fit.
 
         With the vectors in order of time, the Cholesky factor for the data up to any origin is a
         leading block of the factor for all the data.
@@ -70,22 +71,26 @@ class Kernel(Model):
         times, vectors, targets = self._examples(z, frame)
         if len(vectors) > self.centres:
             return super().rolling_forecasts(record, origins, leads)
-        seen = times + self.stride <= origins[:, None]
+        # Equal groups share a fit; the last is filled up by repeating its last origin.
+        size = -(-len(origins) // _SHARED_REFITS)
+        groups = np.pad(origins, (0, -len(origins) % size), "edge").reshape(-1, size)
+        seen = times + self.stride <= groups[:, :1]
         _require_vectors(int(seen[0].sum()), self)
         basis = Basis(vectors, self.shape)
         factor = _factorise(basis(vectors), self.ridge)
         innovations = _divide(factor, targets).T
         masked = (seen[:, None, :] * innovations).reshape(-1, len(times))
-        weights = _divide(factor, masked.T, "T").T.reshape(len(origins), self.stride, -1)
+        weights = _divide(factor, masked.T, "T").T.reshape(len(groups), self.stride, -1).mT
 
         def step(rows: Floats) -> Floats:
-            return frame.hold((weights @ basis(frame.embed(rows))[:, :, None])[:, :, 0])
+            values = basis(frame.embed(rows)).reshape(*groups.shape, -1)
+            return frame.hold((values @ weights).reshape(len(rows), -1))
 
         def earliest_step(rows: Floats) -> Floats:
-            return frame.hold(basis(frame.embed(rows)) @ weights[0].T)
+            return frame.hold(basis(frame.embed(rows)) @ weights[0])
 
-        rows = histories(z, origins, frame.length, earliest_step)
-        return frame.restore(iterate(step, rows, leads))
+        rows = histories(z, groups.ravel(), frame.length, earliest_step)
+        return frame.restore(iterate(step, rows, leads)[: len(origins)])
 
     def _examples(self, z: Floats, frame: "Frame") -> tuple[Integers, Floats, Floats]:
         ahead = -np.arange(1, self.stride + 1)
