@@ -76,3 +76,9 @@ def test_thinning_keeps_every_phase_of_a_period():
     kept = thinned(4000, 1000)
     assert (np.diff(kept) > 0).all()
     assert np.bincount(kept % 4).min() > 200
+
+
+def test_a_forecast_does_not_depend_on_the_other_origins():
+    x = cw.simulate("henon", 400)
+    model = cw.fit(x[:300], 100, "kernel", m=3, tau=1, width=2, ridge=1e-12)
+    np.testing.assert_array_equal(model.predict(x, range(300, 337))[20], model.predict(x, 320)[0])

@@ -11,7 +11,7 @@ from chaoswf.forecasting import combination
 from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan, span_of
 from chaoswf.forecasting.bands import Bands
 from chaoswf.forecasting.finalists import best_kernels, best_locals
-from chaoswf.forecasting.traits import has_trend, lower_limit
+from chaoswf.forecasting.traits import has_trend, line_share, lower_limit
 from chaoswf.models.adjusted import Detrended, Differenced
 from chaoswf.models.ar import AR
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
@@ -23,6 +23,8 @@ LATEST_POINTS = 100_000
 _MIN_FOR_NONLINEAR = 40
 # A linear error this small, beside the series' own spread, leaves nothing to search for.
 _EXACT = 1e-9
+# A series that a line explains this much of is expected to leave its range.
+_STRONG_TREND = 0.5
 
 Candidate = tuple[Model, Backtest]
 
@@ -50,7 +52,7 @@ class Auto(Model):
             plausible=plausible_range(record.x),
             deviation=float(np.nanstd(record.x)),
             lower_limit=lower_limit(record.x),
-            trending=has_trend(record.x),
+            trending=line_share(record.x) > _STRONG_TREND,
             linear=linear,
             nonlinear=None,
             share=np.zeros(len(bands.slices)),
@@ -162,7 +164,7 @@ class FittedAuto(Backtested):
         low, high = self.plausible
         margin = (high - low) / 6
         beyond = linear - linear.clip(low + margin, high - margin)
-        members = members.clip(low + np.minimum(beyond, 0), high + np.maximum(beyond, 0))
+        members = members.clip(low + beyond, high + beyond)
         weights = self.bands.at(self.nonlinear.weights, leads)
         centre = combination.trimmed_mean(members, weights)
         trust = combination.agreement((members - centre) / self.deviation, weights)

@@ -73,7 +73,7 @@ class FittedAR(Predictor):
         return f"AR({len(self.coefficients)})"
 
     def _step(self, rows: Floats) -> Floats:
-        return self.intercept + rows @ self.coefficients[::-1, None]
+        return self.intercept + np.vecdot(rows, self.coefficients[::-1].copy())[:, None]
 
 
 def ar_forecasts(x: Floats, training: int, origins: Integers, horizon: int) -> Floats:

@@ -174,7 +174,7 @@ class FittedKernel(Predictor):
         )
 
     def _step(self, rows: Floats) -> Floats:
-        return self.frame.hold(self.basis(self.frame.embed(rows)) @ self.weights)
+        return self.frame.hold(self.basis.combine(self.frame.embed(rows), self.weights))
 
 
 def _require_vectors(count: int, model: Kernel) -> None:

@@ -51,8 +51,18 @@ class Basis:
 
     def __call__(self, vectors: Floats) -> Floats:
         """The value of every function (columns) at every vector (rows)."""
-        extended = np.column_stack([vectors, _squares(vectors), np.ones(len(vectors))])
-        values = extended @ self._extended
+        return self._shaped(_extend(vectors) @ self._extended)
+
+    def combine(self, vectors: Floats, weights: Floats) -> Floats:
+        """`self(vectors) @ weights`, with each row rounded as it would be alone.
+
+        Large weights and then chaos magnify rounding, and a forecast should not depend on which
+        other origins were asked for.
+        """
+        values = self._shaped((_extend(vectors)[:, None, :] @ self._extended)[:, 0])
+        return (values[:, None, :] @ weights)[:, 0]
+
+    def _shaped(self, values: Floats) -> Floats:
         rows = max(1, _ENTRIES_IN_CACHE // values.shape[1])
         for start in range(0, len(values), rows):
             self._shape(values[start : start + rows])
@@ -85,6 +95,13 @@ def thinned(count: int, limit: int) -> Integers:
     edges = np.linspace(0, count, limit + 1).astype(np.int64)
     golden = np.arange(limit) * (np.sqrt(5) - 1) / 2 % 1
     return edges[:-1] + (golden * np.diff(edges)).astype(np.int64)
+
+
+def _extend(vectors: Floats) -> Floats:
+    extended = np.ones((len(vectors), vectors.shape[1] + 2))
+    extended[:, :-2] = vectors
+    extended[:, -2] = _squares(extended[:, :-2])
+    return extended
 
 
 def _squares(vectors: Floats) -> Floats:
