@@ -219,3 +219,12 @@ def test_diagnostics_without_estimates_are_drawn_without_a_warning(case):
     figure.draw_without_rendering()
     title = figure.axes[7].get_title("left")
     assert (title == "Lyapunov exponent: no estimate") == bool(np.isnan(diagnostics.lyapunov))
+
+
+def test_a_window_keeps_its_colour_in_a_panel_that_lacks_another():
+    cube = cw.sweep(cw.simulate("henon", 400), window=[1, 2, 3, 4], q=[0, 3], horizon=3)
+    picture = next(p for p in sweep_pictures(Cells.of(cube), ()) if p.name == "horizon_by_window")
+    average, linear = (labelled(ax) for ax in picture.figure.axes)
+    assert (len(average), len(linear)) == (4, 3)
+    for window, line in linear.items():
+        np.testing.assert_array_equal(line.get_color(), average[window].get_color())

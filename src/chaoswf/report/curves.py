@@ -30,11 +30,18 @@ _BAND_ALPHA = 0.13  # Six wide bands may overlap, and must not hide their lines.
 _CENTRE = "chaoswf-centre"  # Marks the lines that decide the scale.
 
 
-def against_horizon(ax: Axes, cells: Cells, by: str, most: int = MOST_CURVES) -> None:
-    """A curve for each of a few of the cells, which differ in the axis `by` alone."""
+def against_horizon(
+    ax: Axes, cells: Cells, by: str, most: int = MOST_CURVES, beside: Sequence[Cells] = ()
+) -> None:
+    """A curve for each of a few of the cells, which differ in the axis `by` alone.
+
+    A value has the same colour here as in the panels of the cells `beside`.
+    """
     shown = cells.where(**{by: spaced(cells.values(by), most)})
+    values = sorted({value for part in (cells, *beside) for value in spaced(part.values(by), most)})
+    palette = dict(zip(values, style.ordered_colours(len(values)), strict=True))
     labels = [value_text(by, value) for value in shown.table[by]]
-    labelled_curves(ax, shown, symbol(by), labels, style.ordered_colours(len(shown)))
+    labelled_curves(ax, shown, symbol(by), labels, [palette[value] for value in shown.table[by]])
 
 
 def labelled_curves(

@@ -107,7 +107,7 @@ def sweep_pictures(cells: Cells, show: Sequence[int]) -> Iterator[Picture]:
 def _by_horizon(slices: Sequence[Cells], axis: str) -> Picture:
     figure, axes = style.panel_figure(len(slices))
     for ax, cells in zip(axes, slices, strict=True):
-        curves.against_horizon(ax, cells, axis)
+        curves.against_horizon(ax, cells, axis, beside=slices)
     curves.scale_errors(axes)
     curves.add_key(figure, slices)
     which = "selected values of the" if max(map(len, slices)) > MOST_CURVES else "each"
