@@ -15,7 +15,7 @@ ORIGINS = np.array([159, 170, 185])
 # Settings that keep a model's fit quick.
 SETTINGS = {
     "arma": {"p": 2, "q": 1},
-    "kernel": {"m": 3, "tau": 2, "width": 1, "ridge": 1e-3, "stride": 2},
+    "kernel": {"m": 3, "tau": 2, "width": 1, "ridge": 1e-3, "stride": 2, "phases": 2},
     "local": {"m": 3, "tau": 2, "k": 12, "q": 2},
     "rnn": {"m": 2, "units": 3, "epochs": 3},
     "lstm": {"m": 2, "units": 2, "layers": 1, "epochs": 3},

@@ -7,6 +7,7 @@ from scipy.special import gamma, kv
 import chaoswf as cw
 from chaoswf.models.base import Record
 from chaoswf.models.kernel import Kernel
+from chaoswf.models.phases import shifted
 from chaoswf.models.radial import Basis, spread_out, thinned
 
 LEADS = np.arange(1, 7)
@@ -64,6 +65,24 @@ def test_exact_repeats_with_no_ridge_are_continued(centres):
     x = np.tile([3.0, 1, 4, 1, 5], 30)
     model = cw.fit(x, 7, "kernel", m=3, tau=1, width=1, ridge=0, centres=centres)
     np.testing.assert_allclose(model.predict(x)[0], [3, 1, 4, 1, 5, 3, 1], atol=1e-6)
+
+
+def test_a_shifted_copy_is_exact_for_a_polynomial():
+    t = np.arange(30.0)
+    copy = shifted((t - 9) ** 5, 0.25)
+    assert np.isnan(copy[:11]).all()
+    np.testing.assert_allclose(copy[11:], (t[11:] - 5.75 - 9) ** 5, atol=1e-6)
+
+
+def test_phases_help_with_a_short_smooth_series():
+    x, origins = cw.simulate("lorenz", 600, dt=0.04), np.arange(200, 590)
+    one, three = (
+        cw.fit(x[:200], [5], "kernel", m=6, tau=1, width=1, ridge=1e-8, phases=phases)
+        .predict(x, origins)
+        .values[:, 0]
+        for phases in (1, 3)
+    )
+    assert np.median(abs(three - x[origins + 5])) < 0.8 * np.median(abs(one - x[origins + 5]))
 
 
 def test_centres_reach_a_rare_state():

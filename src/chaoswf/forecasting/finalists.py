@@ -12,6 +12,9 @@ from chaoswf.models.base import Record
 _LENGTHS = (200, 1000, 3000, 20_000)
 _KERNEL_TRIALS = (400, 90, 140, 160)
 _KERNEL_FINALISTS = (28, 20, 8, 6)
+_PHASED_FINALISTS = (28, 8, 0, 0)
+_PHASED_VECTORS = 2200
+_WORTHWHILE_GAIN = 0.04
 _FINAL_CHANGES = (0, 0, 8, 3)
 _LOCAL_TRIALS = (20, 14, 24, 40)
 _LOCAL_FINALISTS = 2
@@ -31,6 +34,8 @@ def best_kernels(
     count = _effort(record, _KERNEL_FINALISTS)
     final.attempt(trial.settings for trial in first.varied(count))
     final.improve(_effort(record, _FINAL_CHANGES))
+    if "phases" not in given:
+        _try_phases(final, len(record.x), _effort(record, _PHASED_FINALISTS))
     return final.best(count)
 
 
@@ -43,6 +48,19 @@ def best_locals(
     final = Search(space, record, *full_plan(record.x, leads), seed)
     final.attempt(trial.settings for trial in first.best(_LOCAL_FINALISTS))
     return final.best(_LOCAL_FINALISTS)
+
+
+def _try_phases(search: Search, length: int, count: int) -> None:
+    """Add interpolated training data to the best models, if it helps the first two of them."""
+    phases = min(3, _PHASED_VECTORS // length)
+    plain, before = search.best(count), len(search.trials)
+    if phases < 2 or not plain:
+        return
+    proposals = [t.settings | {"phases": phases, "centres": _PHASED_VECTORS} for t in plain]
+    search.attempt(proposals[:2])
+    pairs = zip(plain, search.trials[before:], strict=False)
+    if sum(old.loss - new.loss for old, new in pairs) > _WORTHWHILE_GAIN:
+        search.attempt(proposals[2:])
 
 
 def _first_round(space: Space, record: Record, leads: Integers, seed: int, trials: int) -> Search:

@@ -8,10 +8,11 @@ from scipy.linalg import LinAlgError, cho_solve, cholesky, solve_triangular
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
+from chaoswf.models.phases import shifted
 from chaoswf.models.radial import SHAPES, Basis, spread_out, thinned
 from chaoswf.models.settings import check_choice, check_counts, check_number
 from chaoswf.models.stepping import histories, iterate, plausible_range
-from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
+from chaoswf.neighbours.embedding import complete_times, even_lags
 
 _MIN_VECTORS = 5
 _ROWS_AT_ONCE = 2048
@@ -29,6 +30,9 @@ class Kernel(Model):
     are in units of `width` times the vectors' root-mean-square size, and coordinates shrink
     geometrically with the lag until the oldest counts `fade` times the newest.
 
+    With `phases` above 1, the model also learns from copies of the series interpolated at that
+    many phases of the sampling step, which helps with a smooth but short or coarse series.
+
     Up to `vectors` training vectors are used, taken evenly from the series. If they outnumber
     `centres`, only that many carry a function (the Nyström form), and the cost is linear in them.
     Each forecast is held within `plausible_range`.
@@ -41,13 +45,14 @@ class Kernel(Model):
     stride: int = 1
     shape: str = "matern"
     fade: float = 1.0
+    phases: int = 1
     centres: int = 1200
     vectors: int = 20_000
 
     refits: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        check_counts(self, m=(1, 1000), tau=(1, 10**6), stride=(1, 1000))
+        check_counts(self, m=(1, 1000), tau=(1, 10**6), stride=(1, 1000), phases=(1, 8))
         check_counts(self, centres=(2, 10_000), vectors=(_MIN_VECTORS, 10**6))
         check_choice(self.shape, "shape", SHAPES)
         check_number(self.width, "width", 1e-3, 1e3)
@@ -93,12 +98,17 @@ class Kernel(Model):
         return frame.restore(iterate(step, rows, leads)[: len(origins)])
 
     def _examples(self, z: Floats, frame: "Frame") -> tuple[Integers, Floats, Floats]:
-        ahead = -np.arange(1, self.stride + 1)
-        times = complete_times(z, np.concatenate([frame.lags, ahead]), stop=len(z) - self.stride)
+        """The times, vectors and targets to learn from, in order of time."""
+        lags = np.concatenate([frame.lags, -np.arange(1, self.stride + 1)])
+        copies = np.array([z, *(shifted(z, i / self.phases) for i in range(1, self.phases))])
+        usable = np.zeros(copies.shape, bool)
+        for copy, row in zip(copies, usable, strict=True):
+            row[complete_times(copy, lags, stop=len(z) - self.stride)] = True
+        times, phases = np.nonzero(usable.T)
         _require_vectors(len(times), self)
-        times = times[thinned(len(times), self.vectors)]
-        vectors = delay_vectors(z, times, frame.lags) * frame.scales
-        return times, vectors, delay_vectors(z, times, ahead)
+        kept = thinned(len(times), self.vectors)
+        values = copies[phases[kept, None], times[kept, None] - lags]
+        return times[kept], values[:, : self.m] * frame.scales, values[:, self.m :]
 
     def _solve_exactly(self, vectors: Floats, targets: Floats) -> tuple[Basis, Floats]:
         basis = Basis(vectors, self.shape)
@@ -168,9 +178,10 @@ class FittedKernel(Predictor):
 
     def describe(self) -> str:
         model = self.model
+        phases = f", phases={model.phases}" * (model.phases > 1)
         return (
             f"kernel (m={model.m}, tau={model.tau}, stride={model.stride}, shape={model.shape}, "
-            f"width={model.width:g}, ridge={model.ridge:g}, fade={model.fade:g})"
+            f"width={model.width:g}, ridge={model.ridge:g}, fade={model.fade:g}{phases})"
         )
 
     def _step(self, rows: Floats) -> Floats:
