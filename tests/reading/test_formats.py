@@ -55,7 +55,7 @@ def test_a_matrix_with_a_time_column(tmp_path):
 
 
 def test_matlab_structs_and_arrays_of_several_lengths(tmp_path):
-    contents = {"run": {"y": VALUES, "t": np.arange(30) / 2}, "gains": [1.5, 0.2]}
+    contents = {"run": {"y": VALUES, "t": np.arange(30) / 2}, "gains": VALUES[:12]}
     savemat(path := tmp_path / "x.mat", contents)
     with pytest.raises(ValueError, match=r"'run\.y', 'run\.t', 'gains'"):
         cw.read_series(path)

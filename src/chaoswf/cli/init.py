@@ -31,7 +31,7 @@ def init(
     Example:
       chaoswf init study --data levels.csv && cd study && snakemake --cores all
     """
-    from chaoswf.series.reading.options import number_or_word
+    from chaoswf.series.reading.options import listed_codes
     from chaoswf.study.scaffold import create_study
 
     options = reading.given() | ({"column": column} if column else {})
@@ -40,7 +40,7 @@ def init(
     if data:
         Source(file=data, **reading.given()).read(column)  # Says what is understood.
     if "missing" in options:  # So that the config says -999, and not '-999'.
-        options["missing"] = [number_or_word(code) for code in options["missing"]]
+        options["missing"] = listed_codes(options["missing"])
     config = create_study(directory, {"file": data, **options} if data else None)
     command = f"cd {shlex.quote(str(directory))} && snakemake --cores all"
     text = (

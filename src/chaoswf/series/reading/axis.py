@@ -49,7 +49,7 @@ def time_axis(times: Times, values: list[Floats], table: Table, options: Options
     axes, errors = {}, []
     for order, reading in times.readings.items():
         try:
-            axes[order] = _axis(reading, times.unit, values, table, options)
+            axes[order] = _axis_without_events(reading, times.unit, values, table, options)
         except ValueError as error:
             errors.append(error)
     if len(times.readings) == 1 and errors:
@@ -89,10 +89,23 @@ def _likely_order(axes: dict[str, Axis], times: Times) -> str:
     )
 
 
-def _axis(
+def _axis_without_events(
     times: np.ndarray, unit: str, values: list[Floats], table: Table, options: Options
 ) -> Axis:
+    """A logger notes events between its samples, in rows that have a time but no value."""
     rows = _timed_rows(times, values, table)
+    try:
+        return _axis(times, rows, unit, table, options)
+    except ValueError:
+        valued = ~np.isnan(values).all(axis=0)
+        if valued.all():
+            raise
+        return _axis(times, np.flatnonzero(valued), unit, table, options)
+
+
+def _axis(
+    times: np.ndarray, rows: Integers | slice, unit: str, table: Table, options: Options
+) -> Axis:
     notes, timed = [], times[rows]
     if options.resample is not None:
         rows = np.arange(len(times))[rows][np.argsort(timed, kind="stable")]

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from chaoswf.arrays import Floats
+from chaoswf.series.reading.cells import MONTH_NAMES
 from chaoswf.series.reading.dates import durations
 from chaoswf.series.reading.numbers import to_numbers
 from chaoswf.series.reading.table import Column, Table
-
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 # For each part: its names, and the range of its values.
 _PARTS = {
@@ -89,7 +88,7 @@ def year_by_month(table: Table) -> Table | None:
     names = tuple(column.name[:3].lower() for column in columns[1:13])
     numbered = names == tuple(str(month) for month in range(1, 13))
     if _repeats(years) or not (
-        names == MONTHS or numbered or (len(columns) == 13 and not any(names))
+        names == MONTH_NAMES or numbered or (len(columns) == 13 and not any(names))
     ):
         return None
     months = (12 * (years[:, None] - 1970) + np.arange(12)).astype("datetime64[M]")
@@ -137,7 +136,7 @@ def _values(column: Column, part: str, table: Table) -> np.ndarray | None:
     if column.name and not re.fullmatch(names, column.name, re.IGNORECASE):
         return None
     if part == "month" and column.kind == "text":
-        months = pd.Index(MONTHS).get_indexer([str(cell)[:3].lower() for cell in column.cells])
+        months = pd.Index(MONTH_NAMES).get_indexer([str(cell)[:3].lower() for cell in column.cells])
         return months + 1 if (months >= 0).all() else None
     if column.cells.dtype.kind in "iuf" and not low <= column.cells[0] <= high:
         return None

@@ -40,7 +40,8 @@ CLOCK = re.compile(
 )
 ELAPSED = re.compile(rf"(?:(?P<days>\d+) days?,? )?{CLOCK.pattern}", re.IGNORECASE)
 WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(MONTH_NAMES)})[a-z]*\.?"
 _DAY = "|".join(
     (
         r"\d{1,4}(?P<mark>[-/.])\d{1,2}(?P=mark)\d{1,4}",
@@ -54,11 +55,17 @@ DATE = re.compile(
     rf"(?:{WEEKDAY})?(?P<day>{_DAY})(?:(?P<joint>,? +|[t_])(?P<clock>{CLOCK.pattern}))?",
     re.IGNORECASE,
 )
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?")
 
 
 def plain(cell: str) -> str:
     """The cell without its padding, in plain characters."""
     return (cell if cell.isascii() else cell.translate(_PLAIN)).strip()
+
+
+def plain_time(cell: str) -> str:
+    """The same, without the brackets or apostrophes that logs put round a time."""
+    return plain(cell).strip("[]'")
 
 
 def kind_of(cell: str) -> Kind:
@@ -68,9 +75,9 @@ def kind_of(cell: str) -> Kind:
         return "empty"
     if NUMBER.fullmatch(text):
         return "number"
-    if DATE.fullmatch(text):
+    if DATE.fullmatch(time := plain_time(text)):
         return "date"
-    return "clock" if ELAPSED.fullmatch(text) else "text"
+    return "clock" if ELAPSED.fullmatch(time) else "text"
 
 
 def usual_kind(cells: Iterable[str]) -> Kind:

@@ -1,15 +1,10 @@
 """Choosing columns: the one that was asked for, or the only one that can be meant."""
 
-import re
 from numbers import Integral
+from operator import attrgetter
 
-import numpy as np
-import pandas as pd
-
-from chaoswf.series.reading.table import Column, Table, listing
+from chaoswf.series.reading.table import ROW_NUMBER_NAME, TIME_NAME, Column, Table, listing
 from chaoswf.series.reading.time_columns import is_counter
-
-_ROW_NUMBER = re.compile(r"index|idx|id|no\.?|row|#|unnamed: 0", re.IGNORECASE)
 
 
 def find_column(table: Table, wanted: str | int) -> Column:
@@ -37,7 +32,7 @@ def only_value_column(table: Table, times: list[Column]) -> Column:
     """The one column of numbers that is not a time, a row number or a constant label."""
     others = [column for column in table.columns if column not in times]
     candidates = [column for column in others if column.kind == "number"]
-    for is_unlikely in (_is_row_number, _is_constant, is_counter):
+    for is_unlikely in (_is_index, attrgetter("is_constant"), is_counter):
         if len(candidates) > 1:
             candidates = [column for column in candidates if not is_unlikely(column)] or candidates
     if len(candidates) == 1:
@@ -56,10 +51,10 @@ def _folded(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _is_row_number(column: Column) -> bool:
-    return bool(_ROW_NUMBER.fullmatch(column.name)) and is_counter(column)
-
-
-def _is_constant(column: Column) -> bool:
-    cells = column.cells
-    return bool(np.all(cells[:100] == cells[0])) and len(pd.unique(cells)) == 1
+def _is_index(column: Column) -> bool:
+    """A row number, or a second time such as the end of each interval."""
+    if TIME_NAME.fullmatch(column.name):
+        return column.cells.dtype.kind in "iuf" and bool(
+            (column.cells[1:] > column.cells[:-1]).all()
+        )
+    return bool(ROW_NUMBER_NAME.fullmatch(column.name)) and is_counter(column)

@@ -7,12 +7,13 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
-from chaoswf.series.reading.cells import DATE, ELAPSED, NO_VALUE, WEEKDAY, plain
+from chaoswf.series.reading.cells import DATE, ELAPSED, ISO_DATE, NO_VALUE, WEEKDAY, plain_time
 from chaoswf.series.reading.table import Column, Table
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\d\d)?)?")
 _YEAR_LAST = re.compile(r"\d\d?([-/.])\d\d?\1(\d\d|\d{4})")
 _END_OF_DAY = re.compile(r"(?<=[ T])24(?=:00)")
+_CTIME = re.compile(r"^([A-Za-z]{3}) +(\d\d?) ([\d:]{8}) (\d{4})$")  # The year follows the clock.
+_PERIOD = re.compile(r"^(\d{4}-\d\d-\d\d)/\d{4}-\d\d-\d\d$")  # As pandas writes a week.
 _OTHER_DAYS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d", "%Y-%m", "%Y/%m", "%YM%m", "%m/%Y", "%m-%Y"),
     *(
@@ -59,7 +60,7 @@ def clock_times(column: Column, table: Table) -> np.ndarray:
     codes, distinct = pd.factorize(column.cells)
     seconds = np.full(len(distinct) + 1, np.nan)
     for code, cell in enumerate(distinct):
-        text = re.sub(r"^(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", plain(str(cell)))
+        text = re.sub(r"^(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", plain_time(str(cell)))
         if not (match := ELAPSED.fullmatch(text)):
             place = table.place(int(np.argmax(codes == code)))
             raise ValueError(f"{text[:40]!r} in {column.label}, {place}, is not a time of day")
@@ -120,16 +121,17 @@ def _convert(cells: np.ndarray, order: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _tidied(cell: object) -> str | None:
-    if pd.isna(cell) or (text := plain(str(cell))).lower() in NO_VALUE:
+    if pd.isna(cell) or (text := plain_time(str(cell))).lower() in NO_VALUE:
         return None
     text = re.sub(r"(?i)^(\d{4})[- ]?q([1-4])$", lambda q: f"{q[1]}-{3 * int(q[2]) - 2:02}", text)
     text = _END_OF_DAY.sub("00", re.sub(f"(?i)^{WEEKDAY}", "", text))
+    text = _PERIOD.sub(r"\1", _CTIME.sub(r"\1 \2 \4 \3", text))
     return re.sub(r"(?i) ?(?:utc|gmt)$", "Z", text).replace("Sept ", "Sep ")
 
 
 def _format(cell: object, order: str) -> str | None:
     """The format of one cell, as `strptime` writes it."""
-    if _ISO.fullmatch(text := str(cell)):
+    if ISO_DATE.fullmatch(text := str(cell)):
         return "ISO8601"
     if not (match := DATE.fullmatch(text)) or not (day := _day_format(match["day"], order)):
         return None

@@ -8,7 +8,7 @@ from chaoswf.series.reading.layout import COMMENT, Layout, is_blank
 from chaoswf.series.reading.misalignment import refuse_extra_numbers, refuse_split_numbers
 from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.separators import SPACES, split
-from chaoswf.series.reading.table import TIME_NAME, Column, Table
+from chaoswf.series.reading.table import ROW_NUMBER_NAME, TIME_NAME, Column, Table
 
 _ROWS_CONSIDERED = 4
 _UNIT = re.compile(
@@ -30,7 +30,7 @@ def apply_header(table: Table, preamble: str, layout: Layout, options: Options) 
 
 def _named(columns: list[Column], preamble: str, layout: Layout) -> list[Column]:
     """The columns, with the names and units that the lines above them give."""
-    if not (rows := _header_rows(preamble, layout)):
+    if not (rows := _header_rows(preamble, layout, _counts_rows(columns[0]))):
         return columns
     # Of several rows, the lowest is taken, unless only another one calls a column the time.
     worded = [row for row in rows if not _are_units(row)] or rows[:1]
@@ -51,10 +51,17 @@ def _named(columns: list[Column], preamble: str, layout: Layout) -> list[Column]
     return named + columns[len(named) :]
 
 
-def _header_rows(preamble: str, layout: Layout) -> list[list[str]]:
+def _counts_rows(column: Column) -> bool:
+    return column.kind == "number" and column.cells[:3].tolist() == [1, 2, 3]
+
+
+def _header_rows(preamble: str, layout: Layout, numbered: bool) -> list[list[str]]:
     lines = [line for line in preamble.split("\n") if not is_blank(line, layout.separator)]
     written = [line for line in lines if not COMMENT.match(line)][-_ROWS_CONSIDERED:]
-    rows = [row for line in written if (row := _cells(line, layout))]
+    found = (
+        (numbered and _beside_row_names(line, layout)) or _cells(line, layout) for line in written
+    )
+    rows = [[re.sub(r"^'(.*)'$", r"\1", cell) for cell in row] for row in found if row]
     rows = [row for row in rows if not all(map(_FORMAT.fullmatch, row))]
     if layout.used_width > 1:  # A spreadsheet pads a title out with empty cells.
         rows = [row for row in rows if any(row[1:])]
@@ -70,6 +77,16 @@ def _header_rows(preamble: str, layout: Layout) -> list[list[str]]:
 def _are_units(row: list[str]) -> bool:
     matches = [bool(_UNIT.fullmatch(cell)) for cell in row]
     return all(matches) or (len(row) > 2 and sum(matches) > len(row) / 2)
+
+
+def _beside_row_names(line: str, layout: Layout) -> list[str] | None:
+    """R numbers its rows and gives that column no name, so its header is one cell short."""
+    cells = split(line, layout.separator)
+    as_r_writes = line.startswith('"') or layout.separator in ("\t", SPACES)
+    if not as_r_writes or len(cells) != len(layout.kinds) - 1 or layout.kinds[-1] == "empty":
+        return None
+    names_the_first = TIME_NAME.fullmatch(cells[0]) or ROW_NUMBER_NAME.fullmatch(cells[0])
+    return None if names_the_first else ["", *cells]
 
 
 def _cells(line: str, layout: Layout) -> list[str] | None:

@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
-from chaoswf.series.reading.cells import NOT_A_NUMBER, Kind, kind_of, usual_kind
+from chaoswf.series.reading.cells import ISO_DATE, NOT_A_NUMBER, Kind, kind_of, usual_kind
 from chaoswf.series.reading.numbers import shown_marks
 from chaoswf.series.reading.separators import LONE, SPACES, find_separator, split
 
@@ -15,10 +14,13 @@ _NOT_AN_ERROR = r"(?!N/A|NA\b|[A-Z/0]+[!?])"
 COMMENT = re.compile(rf'^[ \t]*(?:#{_NOT_AN_ERROR}|%|//).*|[ \t]#[ \t][^\n",;\t]*$', re.MULTILINE)
 
 _COMMENT_MARKS = (f"#{_NOT_AN_ERROR}", "%", "//")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|\+00:00)?)?")
+_OFFSET_FROM_UTC = re.compile(r":\d\d(?:\.\d+)?[-+](?!00:00)")
+_LINE = re.compile(r".+")
 _SAMPLE_LINES = 120
 _LONGEST_PREAMBLE = 10_000
+_LINES_TO_LOOK_AHEAD = 4
 _STARTS_WITH_VALUE = re.compile(r"[\s\"(]*[-+−–]?[.,]?\d")
+_ENDS_WITH_DECIMAL = re.compile(r"\d[.,]\d+$")
 _SUMMARY_WORD = re.compile(
     r"(?:grand |sub)?(?:totals?|sum|mean|average|median|min|max|count"
     r"|st(?:d|andard)?\.? ?(?:dev\w*)?):?",
@@ -38,9 +40,20 @@ class Layout:
     iso_dates: tuple[int, ...]  # The cells that pandas can read as dates while it parses.
 
     @property
+    def typed(self) -> list[int]:
+        """Which cells hold a number or a time."""
+        return [i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")]
+
+    @property
     def used_width(self) -> int:
         """How many cells there are up to the last that holds a number or a time."""
-        return max(i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")) + 1
+        return self.typed[-1] + 1
+
+    def is_header(self, line: str) -> bool:
+        """Whether a line gives each of several columns its own name, as no faulty row would."""
+        cells = [] if COMMENT.match(line) else split(line, self.separator)
+        names = {cells[i] for i in self.typed if i < len(cells) and kind_of(cells[i]) == "text"}
+        return len(names) == len(self.typed) > 1 and len(cells) == len(self.kinds)
 
     def is_clean(self, line: str) -> bool:
         """Whether a line has no text where values belong."""
@@ -50,19 +63,21 @@ class Layout:
     def is_data(self, line: str) -> bool:
         """Whether a line is a row of data. One with a bad value is, so that it gets reported."""
         cells = split(COMMENT.sub("", line), self.separator)
-        typed = [i for i, kind in enumerate(self.kinds) if kind not in ("text", "empty")]
         needed = self.used_width if self.separator == SPACES else min(2, len(self.kinds))
         if len(cells) < needed or any(_is_total(c) and c not in self.labels for c in cells):
             return False
+        if self.kinds[0] != "empty" and _is_pandas_header(cells):
+            return False
         cells += [""] * (len(self.kinds) - len(cells))
-        key = next((i for i in typed if self.kinds[i] != "number"), typed[0])
-        others = {kind_of(cells[i]) for i in typed if i != key}
+        key = next((i for i in self.typed if self.kinds[i] != "number"), self.typed[0])
+        others = {kind_of(cells[i]) for i in self.typed if i != key}
         if kind_of(cells[key]) == self.kinds[key]:
             return True
         if kind_of(cells[key]) == "empty" and self.kinds[key] == "number":
             has_value = "number" in others or cells[key].lower() in NOT_A_NUMBER
-            return has_value and "text" not in others and not _is_pandas_header(cells)
-        return bool(_STARTS_WITH_VALUE.match(cells[key])) and "number" in others
+            return has_value and "text" not in others
+        is_value = _STARTS_WITH_VALUE.match(cells[key]) or _ENDS_WITH_DECIMAL.search(cells[key])
+        return bool(is_value) and "number" in others
 
 
 def find_layout(text: str, decimal: str | None, separator: str | None = None) -> Layout:
@@ -85,18 +100,28 @@ def find_layout(text: str, decimal: str | None, separator: str | None = None) ->
     decimal = decimal or (marks.pop() if len(marks) == 1 else None)
     words = Counter(cell for row in usual for cell in row if _is_total(cell))
     labels = {word for word, count in words.items() if count > 2}
-    iso_dates = tuple(i for i in range(width) if all(_ISO.fullmatch(row[i]) for row in usual))
+    iso_dates = tuple(i for i in range(width) if all(_is_plain_iso(row[i]) for row in usual))
     return Layout(separator, kinds, max(widths), decimal, labels, iso_dates)
 
 
 def data_span(text: str, layout: Layout) -> tuple[int, int]:
     """Where the first row of data starts in `text`, and where the last one ends."""
-    lines = pairwise(chain(_forwards(text), [(len(text), "")]))
-    for (start, line), (_, following) in lines:
-        # A title may begin with a number. Unlike a faulty first row, no data follow it.
-        if layout.is_data(line) and (layout.is_clean(line) or layout.is_data(following)):
-            return start, _end_of_data(text, layout)
+    for line in _LINE.finditer(text):
+        if layout.is_data(line[0]) and _starts_data(line, layout):
+            return line.start(), _end_of_data(text, layout)
     raise ValueError("it has no rows of numbers")
+
+
+def _starts_data(line: re.Match[str], layout: Layout) -> bool:
+    """Whether a line that looks like data is not a title or an instrument's settings."""
+    text = line.string
+    ahead = [m[0] for m in islice(_LINE.finditer(text, line.end()), _LINES_TO_LOOK_AHEAD)]
+    above = text[: line.start()].split("\n")
+    for header, row in pairwise(ahead):
+        if layout.is_header(header) and header not in above and layout.is_data(row):
+            return False
+    # A title may begin with a number. Unlike a faulty first row, no data follow it.
+    return layout.is_clean(line[0]) or any(map(layout.is_data, ahead[:1]))
 
 
 def _end_of_data(text: str, layout: Layout) -> int:
@@ -124,8 +149,9 @@ def is_blank(line: str, separator: str) -> bool:
     return not line.strip(" \t" if separator == LONE else f' \t"{separator}')
 
 
-def _forwards(text: str) -> Iterator[tuple[int, str]]:
-    return ((match.start(), match[0]) for match in re.finditer(r".+", text))
+def _is_plain_iso(cell: str) -> bool:
+    """Offsets change with summer time, and pandas does not mix them while it parses."""
+    return bool(ISO_DATE.fullmatch(cell)) and not _OFFSET_FROM_UTC.search(cell)
 
 
 def _likely_data(text: str) -> list[str]:
@@ -156,4 +182,4 @@ def _is_total(cell: str) -> bool:
 
 def _is_pandas_header(cells: list[str]) -> bool:
     """pandas heads an index and unnamed columns with ",0,1"."""
-    return cells == ["", *map(str, range(len(cells) - 1))]
+    return len(cells) > 1 and cells == ["", *map(str, range(len(cells) - 1))]

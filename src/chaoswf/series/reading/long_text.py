@@ -11,7 +11,7 @@ import pandas as pd
 
 from chaoswf.series.reading.headers import apply_header
 from chaoswf.series.reading.layout import Layout, data_span, find_layout
-from chaoswf.series.reading.misalignment import refuse_numbered_header
+from chaoswf.series.reading.misalignment import settle_numeric_header
 from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.rows import parse_frame, table_of
 from chaoswf.series.reading.separators import split
@@ -54,7 +54,7 @@ def read_long_text(path: Path, options: Options) -> Table | None:
             return None
     table = table_of(frame, body, skipped + 1, layout, options)
     apply_header(table, preamble, layout, options)
-    refuse_numbered_header(table, head, layout)
+    settle_numeric_header(table, head, layout)
     return table
 
 

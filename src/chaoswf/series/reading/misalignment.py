@@ -1,11 +1,17 @@
 """Signs that a text was split into the wrong rows or cells, though every cell can be read."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from chaoswf.series.reading.layout import COMMENT, Layout
 from chaoswf.series.reading.separators import split
-from chaoswf.series.reading.table import Table
+from chaoswf.series.reading.table import Column, Table
+
+_CHARACTERS_TO_JUDGE = 20_000
+_UNIX_SECONDS = re.compile(r"1\d{9}(?:\.\d*)?")
+_WHOLE_NUMBER = re.compile(r"(?<![\w.+-])-?\d+(\.0|)(?![\w.])")
 
 
 def refuse_swallowed_rows(frame: pd.DataFrame, first_line: int, layout: Layout) -> None:
@@ -37,17 +43,35 @@ def refuse_split_numbers(table: Table, preamble: str, layout: Layout) -> None:
         )
 
 
-def refuse_numbered_header(table: Table, text: str, layout: Layout) -> None:
+def settle_numeric_header(table: Table, text: str, layout: Layout) -> None:
     """A header can look like data: pandas' "0,1,2" over unnamed columns, or a count of the rows."""
-    first_line = text[: text.find("\n")]
+    first_line, _, rest = text[:_CHARACTERS_TO_JUDGE].partition("\n")
     cells = split(first_line, layout.separator)
-    numbering = [str(i) for i in range(len(table.columns))]
-    if cells not in (numbering, [str(len(table.columns[0].cells) - 1)]):
-        return
-    for number, column in zip(map(int, cells), table.columns, strict=False):
-        rest = column.cells[np.isfinite(column.cells)][1:] if column.cells.dtype == float else []
-        if len(rest) >= 10 and abs(number - np.mean(rest)) > np.ptp(rest) > 0:
-            raise ValueError(
-                f"line 1, {first_line[:40]!r}, is far from the other rows and may be a header; "
-                "if it is, replace it with names; if not, put a line of names above it"
-            )
+    shown = f"line 1, {first_line[:40]!r},"
+    if cells == [str(i) for i in range(len(table.columns))]:
+        whole = set(_WHOLE_NUMBER.findall(rest.rpartition("\n")[0]))  # pandas writes 5 as 5.0.
+        if whole == {".0"} or any(_leaps(column, 1) for column in table.columns):
+            table.drop_first_row()
+            table.notes.append(f"{shown} taken as a header")
+        elif not (table.columns[0].cells[1:] == 0).any():
+            table.notes.append(f"{shown} taken as data; if it is a header, replace it with names")
+    elif len(cells) == 1 and _is_setting(table.columns[0], cells[0]):
+        raise ValueError(
+            f"{shown} is far from the other rows and may be a header; "
+            "if it is, replace it with names; if not, put a line of names above it"
+        )
+
+
+def _is_setting(column: Column, first: str) -> bool:
+    """Whether a lone column starts with its own length, or with a start time in Unix seconds."""
+    if first == str(len(column.cells) - 1):
+        return _leaps(column, 2)
+    return bool(_UNIX_SECONDS.fullmatch(first)) and _leaps(column, 1000)
+
+
+def _leaps(column: Column, factor: float) -> bool:
+    """Whether the first step is over `factor` times as large as any other."""
+    if column.cells.dtype != float:
+        return False
+    steps = np.abs(np.diff(column.cells[np.isfinite(column.cells)]))
+    return len(steps) >= 10 and bool(steps[0] > 1.01 * factor * steps[1:].max() > 0)

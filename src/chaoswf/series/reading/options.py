@@ -1,10 +1,11 @@
 """What a caller can say about a file, where the file does not say it."""
 
-import codecs
 import math
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
+
+import numpy as np
 
 _CHOICES = {"dates": ("day-first", "month-first"), "decimal": (".", ",")}
 
@@ -29,7 +30,7 @@ class Options:
                     f"`{name}` is {value!r}; expected {choices[0]!r} or {choices[1]!r}"
                 )
         try:
-            codecs.lookup(self.encoding)
+            "".encode(self.encoding)
         except LookupError:
             raise ValueError(f"there is no encoding called {self.encoding!r}") from None
         if self.dt is not None and not (isinstance(self.dt, Real) and 0 < self.dt < math.inf):
@@ -52,13 +53,18 @@ class Options:
         return "none" in {word.lower() for word in self.gap_words}
 
     def _declared(self) -> list[float | str]:
-        if self.missing is None:
-            return []
-        codes = [self.missing] if isinstance(self.missing, str | Real) else self.missing
-        return [number_or_word(code) for code in codes]
+        return [] if self.missing is None else listed_codes(self.missing)
 
 
-def number_or_word(code: Any) -> float | str:
+def listed_codes(missing: Any) -> list[float | str]:
+    """One code or several. "-99,9" is one number, and "-999,-99" a list."""
+    if np.iterable(missing) and not isinstance(missing, str):
+        return [code for item in missing for code in listed_codes(item)]
+    code = _number_or_word(missing)
+    return [code] if isinstance(code, float) else [*map(_number_or_word, code.split(","))]
+
+
+def _number_or_word(code: Any) -> float | str:
     """A missing-value code as a number if it is one, however it was typed."""
     try:
         return float(code.replace(",", ".") if isinstance(code, str) else code)

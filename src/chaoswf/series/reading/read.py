@@ -24,6 +24,7 @@ from chaoswf.series.reading.time_columns import Times, find_time_column, read_ti
 from chaoswf.series.reading.workbooks import read_workbook
 
 MAX_BYTES = 2 * 1024**3
+_FEWEST_POINTS = 10
 
 _READERS = {
     **dict.fromkeys((".xlsx", ".xlsm"), read_workbook),
@@ -110,6 +111,8 @@ def _choose(
     # The arrays of a MATLAB file need not be equally long.
     lengths = {len(column.cells) for column in named.values() or table.columns}
     lengths |= {len(time.cells)} if time else set()
+    if not named and not time:  # Parameters and starting values are saved beside a series.
+        lengths = {length for length in lengths if length >= _FEWEST_POINTS} or lengths
     if len(lengths) > 1:
         raise ValueError(
             f"its arrays differ in length; choose with `column` among {listing(table.columns)}"
@@ -125,7 +128,11 @@ def _choose(
 def _values(column: Column, table: Table, options: Options) -> Floats:
     if len(column.cells) > MAX_POINTS:
         raise ValueError(f"it has {len(column.cells):,} rows; the limit is {MAX_POINTS:,}")
-    values = with_gaps(to_numbers(column, table, options.gap_words), options.gap_numbers)
+    written = to_numbers(column, table, options.gap_words)
+    values = with_gaps(written, options.gap_numbers)
+    if options.gap_numbers and np.array_equal(values, written, equal_nan=True):
+        codes = " or ".join(f"{code:g}" for code in options.gap_numbers)
+        table.notes.append(f"{codes} does not occur in {column.label}")
     if np.isnan(values).all():
         raise ValueError(f"{column.label} has no values")
     if (infinite := np.isinf(values)).any():

@@ -6,14 +6,10 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.series.reading.sampling import Grid, Place, require_mostly_filled
-from chaoswf.series.reading.steps import MONTHS, SECONDS, Step, is_dated, times_from
+from chaoswf.series.reading.steps import MONTHS, SECONDS, Step, is_dated, times_from, unit_called
 
-_STEP = re.compile(r"([\d.]+(?:e[-+]?\d+)?)? *([a-z]*)")
-_SPELLINGS = {
-    **{name: (1, name) for name in (*SECONDS, *MONTHS)},
-    **{"d": (1, "day"), "hour": (1, "h"), "minute": (1, "min"), "second": (1, "s")},
-    **{"sec": (1, "s"), "w": (7, "day"), "week": (7, "day"), "y": (1, "year")},
-}
+_STEP = re.compile(r"((?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)? *([a-z]*)")
+_LONGEST_SECONDS = 1000 * 365 * SECONDS["day"]
 
 
 def resampling_grid(times: np.ndarray, unit: str, wanted: str | float, place: Place) -> Grid:
@@ -53,12 +49,15 @@ def _parse(wanted: str | float, unit: str, dated: bool) -> Step:
     match = _STEP.fullmatch(str(wanted).strip().lower())
     count, word = (float(match[1] or 1), match[2]) if match else (0.0, "")
     if not dated:
-        if count > 0 and word in ("", unit):
+        if count > 0 and (not word or (unit_called(word) or word) == unit):
             return Step(count, unit)
         raise ValueError("`resample` must be a number above zero, in the time column's unit")
-    factor, unit = _SPELLINGS.get(word) or _SPELLINGS.get(word.removesuffix("s")) or (0, "")
-    if not factor or count * SECONDS.get(unit, 1) < 1e-6 or (unit in MONTHS and count % 1):
+    count, unit = (
+        (7 * count, "day") if word in ("w", "week", "weeks") else (count, unit_called(word))
+    )
+    seconds = count * (SECONDS.get(unit) or MONTHS.get(unit, 0) * 30 * SECONDS["day"])
+    if not 1e-6 <= seconds <= _LONGEST_SECONDS or (unit in MONTHS and count % 1):
         raise ValueError(
             f"`resample` is {wanted!r}; expected a step such as 10s, 15min, 1h, 1day or 1month"
         )
-    return Step(count * factor, unit, dated=True)
+    return Step(count, unit, dated=True)

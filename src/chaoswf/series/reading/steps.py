@@ -13,6 +13,19 @@ if TYPE_CHECKING:
 
 SECONDS = {"day": 86400.0, "h": 3600.0, "min": 60.0, "s": 1.0, "ms": 1e-3}
 MONTHS = {"year": 12, "month": 1}
+_UNITS = {
+    name: unit
+    for unit, names in {
+        "ms": "ms msec milli millisecond",
+        "s": "s sec second",
+        "min": "min minute",
+        "h": "h hr hour",
+        "day": "d day mjd jd",
+        "month": "month",
+        "year": "y yr year",
+    }.items()
+    for name in names.split()
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +43,11 @@ class Step:
     def as_option(self) -> str:
         """A round step of about this size, as `resample` takes it."""
         return f"{float(f'{self.size:.2g}'):g}{self.unit if self.dated else ''}"
+
+
+def unit_called(word: str) -> str:
+    """The key of SECONDS or MONTHS that a word spells, in the singular or plural; else ""."""
+    return _UNITS.get(word.lower()) or _UNITS.get(word.lower().removesuffix("s"), "")
 
 
 def is_dated(times: np.ndarray) -> bool:

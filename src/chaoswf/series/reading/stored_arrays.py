@@ -1,8 +1,7 @@
 """Reading tables from NumPy, MATLAB and NetCDF files."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,14 @@ import numpy as np
 import xarray as xr
 
 from chaoswf.series.reading.options import Options
-from chaoswf.series.reading.table import Column, Table
+from chaoswf.series.reading.table import Column, Table, reading
 
 _MAX_COLUMNS = 10_000
 
 
 def read_numpy(path: Path, options: Options) -> Table:
     """The columns of an .npy array, or of every array in an .npz archive."""
-    with _reading("NumPy"), path.open("rb") as file:
+    with reading("NumPy file"), path.open("rb") as file:
         loaded = np.load(file, allow_pickle=False)
         arrays = {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded)
     return _table(arrays)
@@ -27,7 +26,7 @@ def read_matlab(path: Path, options: Options) -> Table:
     """The columns of every numeric array in a MATLAB file, those in structs included."""
     from scipy.io import loadmat
 
-    with _reading("MATLAB"):
+    with reading("MATLAB file"):
         try:
             contents = loadmat(path, simplify_cells=True)
         except NotImplementedError:
@@ -38,7 +37,7 @@ def read_matlab(path: Path, options: Options) -> Table:
 def read_netcdf(path: Path, options: Options) -> Table:
     """The variables that run along a NetCDF file's time, or else along its longest dimension."""
     with (
-        _reading("NetCDF"),
+        reading("NetCDF file"),
         xr.open_dataset(path, engine="netcdf4", decode_times=False, decode_timedelta=False) as file,
     ):
         dataset = file.squeeze()
@@ -46,8 +45,9 @@ def read_netcdf(path: Path, options: Options) -> Table:
         # Maps can be huge, and are not loaded.
         names = [name for name, v in dataset.items() if along in v.dims and v.ndim <= 2]
         bounds = {variable.attrs.get("bounds") for variable in dataset.variables.values()}
-        variables = [dataset[name].transpose(along, ...) for name in names if name not in bounds]
-        time = _decoded(dataset[along]) if along in dataset.coords else None
+        time = _time_along(dataset, along)
+        others = bounds | {None if time is None else time.name}
+        variables = [dataset[name].transpose(along, ...) for name in names if name not in others]
         columns: list[Column] = []
         for variable in variables if time is None else [time, *variables]:
             unit = str(variable.attrs.get("units", ""))
@@ -57,24 +57,22 @@ def read_netcdf(path: Path, options: Options) -> Table:
     return Table(columns, time=None if time is None else columns[0])
 
 
-@contextmanager
-def _reading(format_name: str) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except Exception as error:  # Each library has its own errors for a damaged file.
-        raise ValueError(f"it is not a readable {format_name} file ({error})") from None
-
-
 def _is_time(coordinate: xr.DataArray) -> bool:
     return coordinate.name == "time" or " since " in str(coordinate.attrs.get("units"))
+
+
+def _time_along(dataset: xr.Dataset, along: Hashable) -> xr.DataArray | None:
+    """A station's file may number its observations, and keep their times in a variable."""
+    vectors = [dataset[name] for name, v in dataset.variables.items() if v.dims == (along,)]
+    times = [v for v in vectors if _is_time(v)] or [v for v in vectors if v.name == along]
+    return _decoded(min(times, key=lambda time: time.name != along)) if times else None
 
 
 def _decoded(time: xr.DataArray) -> xr.DataArray:
     """Dates where the calendar is the ordinary one. A model's calendar stays a count of units."""
     coder = xr.coders.CFDatetimeCoder(use_cftime=False, time_unit="us")
     with suppress(ValueError, OverflowError):
-        return xr.decode_cf(time.to_dataset(name="times"), decode_times=coder)[time.name]
+        return xr.DataArray(coder.decode(time.variable).load(), name=time.name)
     return time.assign_attrs(units=time.attrs["units"].split(" since ")[0])
 
 

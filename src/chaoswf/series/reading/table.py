@@ -1,14 +1,19 @@
 """The columns of a file of any format, before any is taken for the time or the values."""
 
 import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from chaoswf.arrays import Integers
 from chaoswf.series.reading.cells import Kind
 
 TIME_NAME = re.compile(r"(?:time|timestamp|date|date ?time|datum|zeit)(?:[ _/(\[.-].*)?", re.I)
+ROW_NUMBER_NAME = re.compile(r"index|idx|id|no\.?|row|#|unnamed: 0", re.IGNORECASE)
 _NAME_AND_UNIT = re.compile(r"(.{1,200}?) *(?:\((.+)\)|\[(.+)\])")
 
 
@@ -29,6 +34,11 @@ class Column:
             self.unit = self.unit or match[2] or match[3]
 
     @property
+    def is_constant(self) -> bool:
+        """Whether all cells are the same. The first few settle it for most columns."""
+        return bool(np.all(self.cells[:100] == self.cells[0])) and len(pd.unique(self.cells)) == 1
+
+    @property
     def label(self) -> str:
         """How a message refers to the column."""
         return f"column {self.name!r}" if self.name else f"column {self.number}"
@@ -45,6 +55,12 @@ class Table:
     separator: str | None = None
     time: Column | None = None  # Where the format itself says which column is the time.
     notes: list[str] = field(default_factory=list)
+
+    def drop_first_row(self) -> None:
+        """Leave out a row that has turned out to be no data."""
+        self.rows = None if self.rows is None else self.rows[1:]
+        for column in self.columns:
+            column.cells = column.cells[1:]
 
     def place(self, row: int) -> str:
         """Where to find a row in the file."""
@@ -63,6 +79,16 @@ def listing(columns: list[Column], limit: int = 20) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun, singular or plural."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Turn a library's failure to read a file into one line. Its warnings concern no values."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:  # Each library has its own errors for a damaged file.
+        raise ValueError(f"it is not a readable {what} ({error})") from None
 
 
 def _first(column: Column) -> str:

@@ -4,32 +4,24 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from chaoswf.arrays import Floats
 from chaoswf.series.reading.calendar_parts import dates_from_numbers, dates_from_parts, hours_of
 from chaoswf.series.reading.dates import clock_times, date_readings, durations
 from chaoswf.series.reading.numbers import to_numbers
+from chaoswf.series.reading.steps import unit_called
 from chaoswf.series.reading.table import TIME_NAME, Column, Table
 
 # These name other things too, such as a temperature, so the values must run one way as well.
 _POSSIBLE_TIME_NAME = re.compile(
     r"(?:t|(?:.*[ _.])?time|(?:decimal.?)?years?|yr|months?|days?|hours?|minutes?|seconds?|secs?"
-    r"|elapsed|epoch|age|depth|mjd|jd)(?:[ _/(\[].*)?",
+    r"|millis|elapsed|epoch|age|depth|mjd|jd)(?:[ _/(\[].*)?",
     re.IGNORECASE,
 )
-_UNITS = {
-    name: unit
-    for unit, names in {
-        "ms": "ms msec millisecond",
-        "s": "s sec second",
-        "min": "min minute",
-        "h": "h hr hour",
-        "day": "d day mjd jd",
-        "month": "month",
-        "year": "y yr year",
-    }.items()
-    for name in names.split()
-}
+# Times in a spelling that is not known must not pass for labels: skipped rows would go unseen.
+_TIME_WITHIN_TEXT = re.compile(r"\d:\d\d|\b\d{4}-W?\d\d\b")
+_AMOUNT_AND_UNIT = re.compile(r"^(-?[\d.]+(?:e[-+]?\d+)?) ?([a-z]+)$")
 _MIN_ROWS_TO_TELL = 5
 _ROWS_TO_JUDGE = 50_000
 
@@ -49,15 +41,9 @@ def find_time_column(table: Table, free: list[Column]) -> Column | None:
         return table.time
     for kind in ("date", "clock"):
         if found := [column for column in free if column.kind == kind]:
-            return found[0]
-    for column in free:  # Dates in a spelling that is not known must not pass for a label.
-        if column.kind == "text" and column.name.lower() in (
-            "date",
-            "time",
-            "timestamp",
-            "datetime",
-        ):
-            return column
+            return next((column for column in found if not column.is_constant), found[0])
+    if found := [column for column in free if column.kind == "text" and _holds_times(column)]:
+        return found[0]
     numeric = [column for column in free if column.kind == "number"]
     if not numeric or sum(bool(c.name) or c.kind != "empty" for c in table.columns) < 2:
         return None
@@ -82,6 +68,8 @@ def read_times(column: Column, table: Table, free: list[Column], order: str | No
     """The times that start in `column`, completed from the other `free` columns."""
     if column.kind == "clock":
         return Times([column], {"": _across_midnight(clock_times(column, table))}, "s")
+    if column.kind == "text" and (amounts := _amounts(column)):
+        return amounts
     if column.kind in ("date", "text"):
         times = Times([column], date_readings(column, table, order))
     elif parts := dates_from_parts(column, table, free):
@@ -107,12 +95,31 @@ def is_counter(column: Column) -> bool:
     return True
 
 
+def _holds_times(column: Column) -> bool:
+    """Whether a column of text is named as the time, or has a different time in each row."""
+    first = [str(cell) for cell in column.cells[:20]]
+    differ = len(set(first)) == len(first)
+    if TIME_NAME.fullmatch(column.name):
+        return differ or column.name.isalpha()  # Not "time zone" or "time_flag".
+    return differ and all(map(_TIME_WITHIN_TEXT.search, first))
+
+
+def _amounts(column: Column) -> Times | None:
+    """Times such as "0.5 sec", as in MATLAB's timetables, if all have one unit."""
+    parts = pd.Series(column.cells, dtype=str).str.extract(_AMOUNT_AND_UNIT)
+    values = pd.to_numeric(parts[0], errors="coerce").to_numpy(float)
+    units = {unit_called(str(word)) for word in parts[1].unique()}
+    if np.isnan(values).any() or len(units) > 1 or "" in units:
+        return None
+    return Times([column], {"": values}, units.pop())
+
+
 def _runs_one_way(column: Column, table: Table, strictly: float) -> bool:
     """Whether hardly any step goes back, and the fraction `strictly` of them go forward."""
     try:
         values = to_numbers(column, table)
-    except ValueError:
-        return False
+    except ValueError:  # A faulty time is reported when the times are read.
+        values = pd.to_numeric(column.cells[:_ROWS_TO_JUDGE], errors="coerce").astype(float)
     first = values[:_ROWS_TO_JUDGE]
     steps = np.diff(first[np.isfinite(first)])
     back, forward = sorted((np.count_nonzero(steps < 0), np.count_nonzero(steps > 0)))
@@ -156,8 +163,4 @@ def _across_midnight(clock: np.ndarray) -> Floats:
 
 def _unit(column: Column) -> str:
     last_word = re.split(r"[ _/]", column.name)[-1] if len(column.name) > 1 else ""
-    for word in (column.unit, last_word):
-        for spelling in (word.lower(), word.lower().removesuffix("s")):
-            if spelling in _UNITS:
-                return _UNITS[spelling]
-    return column.unit
+    return unit_called(column.unit) or unit_called(last_word) or column.unit

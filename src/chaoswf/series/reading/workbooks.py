@@ -2,7 +2,6 @@
 
 import csv
 import io
-import warnings
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -12,20 +11,16 @@ import pandas as pd
 
 from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.separators import LONE
-from chaoswf.series.reading.table import Table
+from chaoswf.series.reading.table import Table, reading
 from chaoswf.series.reading.text import parse_table
 
 
 def read_workbook(path: Path, options: Options) -> Table:
     """The table on the sheet asked for, or on the only sheet that has a series."""
-    try:
-        # openpyxl warns of styles and extensions that it drops, none of which hold values.
-        with warnings.catch_warnings(action="ignore"):
-            sheets = pd.read_excel(
-                path, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
-            )
-    except Exception as error:  # A damaged archive fails in many ways.
-        raise ValueError(f"it is not a readable workbook ({error})") from None
+    with reading("workbook"):
+        sheets = pd.read_excel(
+            path, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+        )
     if options.sheet is not None or len(sheets) == 1:
         return _table(sheets[_sheet_name(list(sheets), options.sheet or 1)], options)
     tables = {}
