@@ -5,6 +5,7 @@ import chaoswf as cw
 from chaoswf.models.adjusted import Detrended
 from chaoswf.models.base import Record
 from chaoswf.models.baselines import Mean
+from chaoswf.models.hybrid import Part
 from chaoswf.models.linear import Linear
 
 X = cw.simulate("lorenz", 900, seed=3)
@@ -56,6 +57,12 @@ def test_the_linear_part_is_least_squares_on_the_delay_vector():
     expected = [1, *X[[800, 795, 790]]] @ np.linalg.solve(design.T @ design, design.T @ X[t + 1])
     forecast = Linear(3, 5).fit(Record(X[:N]), ONE).predict(Record(X), np.array([800]), ONE)
     assert forecast.item() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("x", [X, np.where(X > 13, X, 0)], ids=["smooth", "mostly zero"])
+@pytest.mark.parametrize(("m", "tau", "memory"), [(1, 1, 1), (3, 1, 4), (9, 1, 16), (2, 40, 64)])
+def test_a_part_is_given_all_the_past_that_it_reads(x, m, tau, memory):
+    assert Part.fit(Linear(m, tau), Record(x)).memory == memory
 
 
 def test_a_ramp_goes_on():

@@ -14,7 +14,7 @@ from chaoswf.models.stepping import histories, iterate, plausible_range
 from chaoswf.neighbours.embedding import complete_times
 
 _ONE_STEP = np.array([1])
-_LONGEST_MEMORY, _PROBES = 4096, 4
+_LONGEST_MEMORY, _PROBES = 4096, 16
 # A change of this share of the series' spread in a forecast counts as none.
 _UNMOVED = 1e-7
 _TRAINING = tuple(setting.name for setting in fields(Trained))
@@ -131,7 +131,8 @@ class FittedHybrid(Predictor):
 def _memory(predictor: Predictor, x: Floats) -> int:
     """The least power of two such that neither older values nor the date move a forecast.
 
-    It is found by trial on shuffled values, which asks no more of a model than its interface.
+    It is found by trial, which asks no more of a model than its interface: all but the latest
+    values before an origin are replaced by noise, and by more of it.
     """
     values, random = x[~np.isnan(x)], np.random.default_rng(0)
 
@@ -139,12 +140,12 @@ def _memory(predictor: Predictor, x: Floats) -> int:
         return predictor.predict(Record(series), np.array([len(series) - 1]), _ONE_STEP).item()
 
     def is_enough(count: int) -> bool:
-        one = random.choice(values, len(x))
-        other = random.choice(values, len(x) + random.integers(1, len(x)))
-        other[-count:] = one[-count:]
-        return bool(abs(forecast(one) - forecast(other)) <= _UNMOVED * values.std())
+        real = values[: random.integers(len(values) // 2, len(values)) + 1]
+        noise = random.uniform(values.min(), values.max(), len(x) + random.integers(len(x)))
+        change = forecast(np.concatenate([noise, real[-count:]])) - forecast(real)
+        return bool(abs(change) <= _UNMOVED * values.std())
 
-    count, longest = 1, min(_LONGEST_MEMORY, len(x) // 2)
+    count, longest = 1, min(_LONGEST_MEMORY, len(values) // 2)
     while count <= longest:
         if all(is_enough(count) for _ in range(_PROBES)):
             return count

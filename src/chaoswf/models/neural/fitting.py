@@ -11,7 +11,7 @@ from chaoswf.models.neural.examples import Examples
 from chaoswf.models.neural.history import History
 from chaoswf.models.neural.schedule import Trained, require_jax
 
-MAX_WEIGHTS, MAX_ENTRIES = 2_000_000, 50_000_000
+MAX_WEIGHTS, MAX_ENTRIES = 2_000_000, 20_000_000
 FEWEST_ROWS = 10
 _DRIVES_AT_ONCE = 200_000
 

@@ -15,6 +15,7 @@ from chaoswf.models.neural.loss import mean_squared_error
 from chaoswf.models.neural.runtime import session
 from chaoswf.models.neural.schedule import Trained
 from chaoswf.models.neural.swarm import fly
+from chaoswf.progress import with_progress
 
 Epochs = Iterator[tuple[Floats, float]]
 
@@ -60,18 +61,16 @@ class _Watch:
 
     def follow(self, epochs: Epochs, most: int) -> str:
         first = len(self.rows)
-        for flat, loss in epochs:
+        for _, (flat, loss) in zip(with_progress(range(most), "training"), epochs, strict=False):
             validation_loss = mean_squared_error(self._network, flat, self._validation)
             self.rows.append((loss, validation_loss, time.process_time() - self._began))
             if not (loss < _EXPLODED and np.isfinite(validation_loss)):
                 return "diverged"
             if validation_loss < self._least:
                 self.best, self._least, self._kept = flat, validation_loss, len(self.rows)
-            if len(self.rows) - first == most:
-                return "completed"
             if len(self.rows) - max(self._kept, first) == self._patience:
                 return "stopped early"
-        return "converged"
+        return "completed" if len(self.rows) - first == most else "converged"
 
     def history(self, status: str) -> History:
         training, validation, seconds = np.reshape(self.rows, (-1, 3)).T
