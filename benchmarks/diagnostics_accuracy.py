@@ -13,7 +13,7 @@ from benchmarks import controls, tangent_orbits
 from benchmarks.side_by_side import print_header, print_row
 
 LENGTH = 20000
-# name: (system, parameters, dt, published exponent, published correlation dimension)
+# name: (system, parameters, dt, reference exponent, reference correlation dimension)
 TEXTBOOK = {
     "Hénon": ("henon", {}, 1, 0.419, "1.22"),
     "Logistic": ("logistic", {}, 1, np.log(2), "1"),
@@ -44,7 +44,7 @@ def verdicts(results):
 
 
 def textbook_table(seed, repeats):
-    print_header("System", "Data", "Exponent's error", "Dimension", "Published", "Chaotic")
+    print_header("System", "Data", "Exponent's error", "Dimension", "Reference", "Chaotic")
     for name, (system, parameters, dt, exponent, dimension) in TEXTBOOK.items():
         series = [
             cw.simulate(system, LENGTH, seed=seed, realisation=i, **parameters)
@@ -53,7 +53,7 @@ def textbook_table(seed, repeats):
         for label, spoil in SPOILERS.items():
             random = np.random.default_rng(seed)
             results = [cw.diagnose(spoil(x, random), dt) for x in series]
-            errors = extremes([r.lyapunov.item() / exponent - 1 for r in results], "+.0%")
+            errors = extremes([r.lyapunov.item() / exponent - 1 for r in results], "+z.0%")
             dimensions = extremes([r.correlation_dimension.item() for r in results], ".2f")
             print_row(name, label, errors, dimensions, dimension, verdicts(results))
 
@@ -71,7 +71,7 @@ def exponent_table(systems, seed):
         for values, step in ((x[:LENGTH], dt), (noisy, dt), (x[-3000:], dt), (x[::4], 4 * dt)):
             results.append(result := cw.diagnose(values, step))
             error, verdict = result.lyapunov.item() / exponent - 1, result.chaotic.item()
-            cell = "none" if np.isnan(error) else f"{error:+.0%}"
+            cell = "none" if np.isnan(error) else f"{error:+z.0%}"
             usual = "undetermined" if np.isnan(error) else "yes"
             cells.append(cell if verdict == usual else f"{cell}, {verdict}")
             if not np.isnan(error):

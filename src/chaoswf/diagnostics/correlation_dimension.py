@@ -14,10 +14,12 @@ _MIN_RADIUS_IN_STEPS = 3
 # Larger radii see the attractor's outline, not its texture.
 _MAX_RADIUS = 0.75
 _DIMENSIONS = 3
-_FLAT = 0.025
+_FLAT = 0.03
 _MIN_OCTAVES, _AMPLE_OCTAVES = 2.5, 3.5
 # Slopes below a plateau, as multiples of it: noise drives them past the second, towards m.
 _STEEPER, _NOISY = 1.1, 1.5
+# The outline lowers the slope more as the dimension rises. Above this, narrow plateaus read low.
+_MAX_IF_NARROW = 2.3
 
 
 def local_slopes(sums: CorrelationSum) -> Floats:
@@ -34,7 +36,7 @@ def correlation_dimension(
     """The mean local slope over the widest plateau.
 
     A plateau spans 2.5 octaves or more in three successive dimensions, the first of which is at
-    least the slope plus one half, and its slopes scatter by under 2.5 %. Noise has none: its slope
+    least the slope plus one half, and its slopes scatter by under 3 %. Noise has none: its slope
     keeps rising with m. A given `m` is used alone. Given `radii` are used however uneven they are.
     """
     low, high = radii or (_MIN_RADIUS_IN_STEPS * resolution, _MAX_RADIUS)
@@ -94,6 +96,11 @@ def _unless_finer_scales_differ(plateau: Estimate, slopes: Floats, inside: Integ
         return refusal(
             f"Too few points: the slope is {plateau.value:.2f} at large radii, but about "
             f"{finer.mean() * plateau.value:.1f} at small ones, where pairs run out."
+        )
+    if narrow and plateau.value > _MAX_IF_NARROW:
+        return refusal(
+            f"Too few points: the slope of {plateau.value:.1f} holds over so few radii that the "
+            "dimension may be well above it."
         )
     return plateau
 
