@@ -1,7 +1,7 @@
 """Handing a study's files to the report's page."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 
 from chaoswf.report.inputs import Section, SeriesFiles, SweepFiles
@@ -9,6 +9,7 @@ from chaoswf.report.page import write_page
 from chaoswf.report.transfer_section import transfer_section
 from chaoswf.study.jobs import logged_cost
 from chaoswf.study.loading import as_yaml
+from chaoswf.study.plan import Plan
 from chaoswf.study.settings import Study
 
 
@@ -30,7 +31,7 @@ def write_overview(
         sweeps={sweep.name: SweepFiles(*paths) for sweep, *paths in of_sweeps},
         findings_folder=findings,
         config=as_yaml(study, only=set(Study.model_fields) - {"networks", "hybrid"}),
-        run_times=_run_times(logs),
+        run_times=_run_times(logs, Plan(study).shards),
         extra=_transfer_sections(files),
     )
 
@@ -63,10 +64,11 @@ def _transfer_sections(files: Mapping[str, Sequence[str]]) -> list[Section]:
     return list(map(transfer_section, files["transfer"], files["transfer_figures"]))
 
 
-def _run_times(logs: Path) -> dict[str, list[float]]:
-    """The seconds that each job took, by stage."""
+def _run_times(logs: Path, shards: Container[str] = ()) -> dict[str, list[float]]:
+    """The seconds that each job took, by stage. Shards of earlier plans leave logs too."""
     times = defaultdict(list)
     for log in sorted(logs.glob("*/**/*.log"), key=lambda log: log.stat().st_mtime):
-        if cost := logged_cost(log):
-            times[log.relative_to(logs).parts[0]].append(cost.seconds)
+        stage, _, name = log.relative_to(logs).with_suffix("").as_posix().partition("/")
+        if (stage != "predictions" or name in shards) and (cost := logged_cost(log)):
+            times[stage].append(cost.seconds)
     return dict(times)
