@@ -70,6 +70,7 @@ def test_forecast_is_a_fit_and_its_last_prediction():
         ({"x": X[:10]}, "needs 12 values"),
         ({"x": pd.Series(X, np.exp(X).cumsum())}, "uneven"),
         ({"x": pd.Series(X, pd.date_range("2000", periods=60)[::-1])}, "out of order"),
+        ({"x": 1e150 * X}, "rescale"),
         ({"horizon": 0}, "horizon must be"),
         ({"horizon": 10**12}, "the limit is"),
         ({"level": 90}, "between 0 and 1"),

@@ -49,3 +49,15 @@ def test_levels_nest():
     results = [model.predict_interval(x, level=p) for p in (0.01, 0.5, 0.9, 0.95, 0.999999)]
     assert (np.diff([result.upper for result in results], axis=0) > 0).all()
     assert (np.diff([result.lower for result in results], axis=0) < 0).all()
+
+
+def test_a_long_final_gap_in_chaos_leaves_nothing_known():
+    x = np.append(cw.simulate("henon", 150), [np.nan] * 200)
+    result = cw.forecast(x, 1, model="kernel", m=2, tau=1, width=1, ridge=1e-10)
+    assert (result.upper - result.lower).item() > np.nanstd(x)
+
+
+def test_a_jump_like_none_before_widens_the_band():
+    x = np.append(np.random.default_rng(0).normal(size=99), 1000)
+    result = cw.forecast(x, 1, model="mean")
+    assert result.lower.item() < 0 and result.upper.item() > 900

@@ -20,6 +20,8 @@ from chaoswf.models.base import Model, Record
 from chaoswf.series.checks import as_series, require_variation, whole_number, whole_numbers
 
 MAX_HORIZON = 100_000
+# Powers of the values are formed, which must neither overflow nor vanish.
+MAX_RANGE = 1e60
 
 
 def fit(
@@ -78,6 +80,9 @@ def forecast(
 
 def _fit(model: Model, record: Record, leads: Integers) -> FittedModel:
     require_variation(record.x)
+    span = float(np.nanmax(record.x)) - float(np.nanmin(record.x))
+    if not 1 / MAX_RANGE < span < MAX_RANGE:
+        raise ValueError(f"the range of x is {span:.3g}; rescale it to between 1e-60 and 1e60")
     with one_thread():
         return FittedModel(model, model.fit(record, leads), record, leads)
 

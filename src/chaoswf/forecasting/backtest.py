@@ -70,7 +70,9 @@ def plan(x: Floats, leads: Integers, count: int) -> tuple[Integers, Integers]:
 
 def full_plan(x: Floats, leads: Integers) -> tuple[Integers, Integers]:
     """A plan with enough origins for intervals, within a bounded number of forecast steps."""
-    leads = np.unique(np.minimum(leads, _LONGEST_CHECKED_LEAD))
+    # A forecast from the end must also cross any final gap.
+    further = leads + int(np.argmax(~np.isnan(x[::-1])))
+    leads = np.unique(np.minimum([leads, further], _LONGEST_CHECKED_LEAD))
     steps = int(np.clip(8 * len(x), 8000, 40_000))
     return plan(x, leads, int(np.clip(steps // leads[-1], 40, steps // 20)))
 

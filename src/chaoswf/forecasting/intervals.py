@@ -36,6 +36,7 @@ class Intervals:
         self._lowest, self._mean, self._spread = np.nanmin(x), np.nanmean(x), np.nanstd(x)
         self._limit = lower_limit(x)
         self._typical_change = np.nan_to_num(known_mean(np.abs(np.diff(x)))) or self._spread
+        self._largest_change = np.fmax.reduce(np.abs(np.diff(x[: test.origins[-1] + 1])))
         self._bands = Bands(test.leads)
         self._knots, self._log_sizes = _error_curve(test, np.spacing(np.nanmax(np.abs(x))))
         size = self._size(test.leads)
@@ -66,7 +67,7 @@ class Intervals:
         # After a gap, the forecast really starts from the last known value.
         size = self._size((origins - last_known(x)[origins])[:, None] + leads)
         signs = self._signs(x, origins, forecasts, spread, size)
-        below, above = np.zeros((2, *forecasts.shape))
+        below, above = np.zeros((2, *forecasts.shape)) + self._shock(x, origins)
         mixing = self._bands.at(np.eye(len(self._fits)), leads)
         for fit, share in zip(self._fits, mixing, strict=True):
             used = share > 0
@@ -78,13 +79,28 @@ class Intervals:
         return [forecasts, np.maximum(forecasts - below, self._limit), forecasts + above]
 
     def _size(self, leads: Integers) -> Floats:
-        """The usual error. Past the backtest's reach it keeps its last rate of growth."""
-        knots, sizes = self._knots, self._log_sizes
+        """The usual error. Past the backtest's reach it keeps its last rate of growth.
+
+        Growth that was faster than linear is taken to be chaos: exponential, up to the error of
+        the mean.
+        """
+        knots, sizes, logs = self._knots, self._log_sizes, np.log(leads)
         earlier = max(knots[0], knots[-1] - np.log(3))
         rise, run = sizes[-1] - np.interp(earlier, knots, sizes), knots[-1] - earlier
-        growth = np.clip(rise / run, 0, 1) if run > 0 else 0.5
-        beyond = np.maximum(np.log(leads) - knots[-1], 0)
-        return np.exp(np.interp(np.log(leads), knots, sizes) + growth * beyond)
+        growth = rise / run if run > 0 else 0.5
+        size = np.interp(logs, knots, sizes) + np.clip(growth, 0, 1) * (logs - knots[-1]).clip(0)
+        if growth > 1:
+            rate = rise / (np.exp(knots[-1]) - np.exp(earlier))
+            chaotic = np.minimum(
+                sizes[-1] + rate * (leads - np.exp(knots[-1])), np.log(self._spread)
+            )
+            size = np.where(logs > knots[-1], np.maximum(size, chaotic), size)
+        return np.exp(size)
+
+    def _shock(self, x: Floats, origins: Integers) -> Floats:
+        """By how much the latest change exceeds twice the largest that the backtest met."""
+        change = np.abs(x[origins] - x[np.maximum(origins - 1, 0)])
+        return np.fmax(change - 2 * self._largest_change, 0)[:, None]
 
     def _signs(
         self, x: Floats, origins: Integers, forecasts: Floats, spread: Floats | None, size: Floats
