@@ -5,6 +5,8 @@ from itertools import product
 import numpy as np
 from reservoirpy.nodes import Reservoir, Ridge
 
+from chaoswf.models.stepping import plausible_range
+
 UNITS = 300
 LEAKS, RADII, INPUT_SCALES = (0.2, 1.0), (0.6, 1.0), (0.2, 1.0)
 RIDGES = (1e-11, 1e-8, 1e-5, 1e-2, 10.0)
@@ -14,6 +16,7 @@ def echo_state_forecasts(x, training, origins, horizon):
     """Forecasts (origin, 1..horizon) by the best of 40 settings. Gaps take the mean."""
     mean, spread = np.nanmean(x[:training]), np.nanstd(x[:training])
     z = np.nan_to_num((x - mean) / spread)[:, None]
+    limits = plausible_range(z[:training])
     split = 3 * training // 4
     reach = min(horizon, (training - split) // 2)
     checks = np.unique(np.linspace(split - 1, training - 1 - reach, 40).astype(int))
@@ -25,14 +28,15 @@ def echo_state_forecasts(x, training, origins, horizon):
         states = reservoir.run(z[:training])
         for ridge in RIDGES:
             readout = _readout(states[:split], z[:split], ridge)
-            error = np.abs(_run_on(reservoir, readout, states[checks], reach) - actual).mean()
+            forecasts = _run_on(reservoir, readout, states[checks], reach, limits)
+            error = np.abs(forecasts - actual).mean()
             if error < least:
                 best, least = (reservoir, ridge), error
     reservoir, ridge = best
     reservoir.reset()
     states = reservoir.run(z)
     readout = _readout(states[:training], z[:training], ridge)
-    return mean + spread * _run_on(reservoir, readout, states[origins], horizon)
+    return mean + spread * _run_on(reservoir, readout, states[origins], horizon, limits)
 
 
 def _readout(states, z, ridge):
@@ -40,11 +44,11 @@ def _readout(states, z, ridge):
     return Ridge(ridge).fit(states[warmup:-1], z[warmup + 1 :])
 
 
-def _run_on(reservoir, readout, states, horizon):
-    """The closed loop from all origins at once, held within six standard deviations."""
+def _run_on(reservoir, readout, states, horizon, limits):
+    """The closed loop from all origins at once, held within the same range as a kernel model."""
     forecasts = []
     for _ in range(horizon):
-        values = np.clip(states @ readout.Wout + readout.bias, -6, 6)
+        values = np.clip(states @ readout.Wout + readout.bias, *limits)
         forecasts.append(values[:, 0])
         driven = (reservoir.W @ states.T + reservoir.Win @ values.T).T + reservoir.bias
         states = (1 - reservoir.lr) * states + reservoir.lr * np.tanh(driven)
