@@ -16,6 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Lets sums vectorise and multiply-adds fuse, while NaN and infinity keep their meaning.
 REORDER = {"reassoc", "contract", "nsz"}
+_INLINED = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
 
 
 class DigestLocator(UserWideCacheLocator):
@@ -49,9 +50,12 @@ def bare_kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A part of a bare kernel, compiled into its caller and never called from Python."""
-    return _jit(
-        function, _nrt=False, fastmath={"contract"}, forceinline=True, no_cpython_wrapper=True
-    )
+    return _jit(function, fastmath={"contract"}, **_INLINED)
+
+
+def unfused_step(function: Function) -> Function:
+    """A step that rounds each product before it is added, on every processor."""
+    return _jit(function, fastmath=False, **_INLINED)
 
 
 def _jit(function: Function, **options: Any) -> Any:

@@ -134,14 +134,13 @@ def store(_: Any, array: Any, offset: Any, value: Any) -> Any:
 def spread(_: Any, value: Any) -> Any:
     """The same value in every lane."""
     lanes = Lanes(types.unliteral(value))
-    return lanes(value), lambda c, builder, _, arguments: _spread(
-        c, builder, *arguments, value, lanes
-    )
+    return lanes(value), lambda c, builder, _, a: _spread(c, builder, a[0], value, lanes)
 
 
 @intrinsic
 def where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
-    def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = signature.return_type
         a = _spread(context, builder, arguments[1], chosen, lanes)
         return builder.select(
             arguments[0], a, _spread(context, builder, arguments[2], other, lanes)

@@ -37,5 +37,7 @@ def test_weighted_ridge_solves_its_normal_equations(k):
     design = np.column_stack([np.ones(k), vectors])
     normal = design.T @ (importance[:, None] * design) + np.diag([0] + [0.3] * 5)
     expected = np.append(1, query) @ np.linalg.solve(normal, design.T @ (importance * futures))
-    weights = regression_weights(vectors[None], query[None], [5], 1e-12, ridge=0.3, importance=7 * importance[None])
+    weights = regression_weights(
+        vectors[None], query[None], [5], 1e-12, ridge=0.3, importance=7 * importance[None]
+    )
     assert weights[0, 0] @ futures == pytest.approx(expected)

@@ -41,7 +41,7 @@ def plain_nearest(times, distances, k):
     n=st.integers(1, 700) | st.integers(4000, 5000),
     dimensions=st.sets(st.integers(1, 9), min_size=1).map(sorted),
     tau=st.integers(1, 4),
-    k=st.integers(1, 70),
+    k=st.integers(1, 70) | st.integers(500, 900),
     theiler=st.none() | st.integers(0, 30),
 )
 def test_search_equals_a_full_sort(kind, n, dimensions, tau, k, theiler):
@@ -78,6 +78,11 @@ def test_uneven_lags_and_scales():
     found = Library(x, lags, times, scales).nearest(vector[None], 7)
     np.testing.assert_array_equal(found[0][0], expected)
     np.testing.assert_allclose(found[1][0], distances)
+
+
+def test_the_same_terms_in_another_order_are_a_tie():
+    library = Library(np.array([0, 0, 0.041, 0, 0]), even_lags(3, 1), np.array([2, 4]))
+    assert library.nearest(np.array([[0, 0.017, 0]]), 2)[0].tolist() == [[2, 4]]
 
 
 def test_far_and_missing_queries():

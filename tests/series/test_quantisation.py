@@ -21,6 +21,9 @@ LEVELS = np.rint(30 * NOISE)
         (NOISE + 1e6, 0),
         (np.append(LEVELS, np.pi), 0),
         (np.ones(5), 0),
+        (np.append(NOISE, 1e14), 0),
+        (np.append(NOISE, 5e-324), 0),
+        (np.float32(np.append(NOISE, 1e12)).astype(float), 0),
     ],
 )
 def test_grid_step(x, step):

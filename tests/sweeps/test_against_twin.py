@@ -7,6 +7,7 @@ from plain_sweep import plain_errors, plain_iterated_nrmse, plain_nrmse
 import chaoswf as cw
 
 NOISY = cw.simulate("lorenz", 2000, noise=0.05)
+TIMES = np.arange(len(NOISY))
 SPLIT = {"horizon": 18, "test": 50}
 
 
@@ -31,11 +32,26 @@ def with_gaps(x, share, seed=0):
         pytest.param(np.sign(NOISY), (3, 9, 20, 0), id="two levels"),
         pytest.param(with_gaps(NOISY, 0.02), (3, 2, 8, 2), id="gaps"),
         pytest.param(with_gaps(np.sign(NOISY), 0.3), (2, 2, 8, 0), id="many gaps and ties"),
+        pytest.param(np.where(TIMES == 5, 1e14, NOISY), (3, 2, 8, 0), id="one huge value"),
     ],
 )
 def test_one_cell(x, cell):
     ours = cw.sweep(x, *cell, **SPLIT).nrmse.squeeze()
     np.testing.assert_allclose(ours, plain_nrmse(x, *cell, **SPLIT), rtol=1e-6)
+
+
+def test_futures_that_few_neighbours_have():
+    x = np.where((TIMES % 2 == 1) & (TIMES > 30) & (TIMES < 1940), np.nan, NOISY)
+    ours = cw.sweep(x, 2, 2, 8, 1, horizon=3, test=50).nrmse.squeeze()
+    np.testing.assert_allclose(ours, plain_nrmse(x, 2, 2, 8, 1, horizon=3, test=50), rtol=1e-6)
+
+
+def test_repeats_that_only_the_smaller_dimensions_have():
+    x = np.where(np.random.default_rng(0).random(len(NOISY)) < 0.8, 0, np.rint(NOISY))
+    cube = cw.sweep(x, [4, 7, 10], 1, 8, horizon=2, test=50).squeeze()
+    for m in cube.m.values:
+        expected = plain_nrmse(x, m, 1, 8, 0, horizon=2, test=50)
+        np.testing.assert_allclose(cube.nrmse.sel(m=m), expected, rtol=1e-6)
 
 
 def test_nearly_collinear_least_squares_keeps_its_digits():

@@ -101,8 +101,9 @@ def test_a_cell_lost_to_gaps_has_a_reason():
 def test_percentages_are_undefined_at_zero():
     x = LORENZ.copy()
     x[-399] = 0  # Only the first origin, one step ahead, has it as its true value.
-    mape = cw.sweep(x, 2, horizon=2, test=400, measures="mape").mape.squeeze()
-    assert np.isnan(mape).values.tolist() == [True, False]
+    cube = cw.sweep(x, 2, horizon=2, test=400, measures="mape").squeeze()
+    assert np.isnan(cube.mape).values.tolist() == [True, False]
+    assert "true value is 0" in cube.reason.item()
 
 
 @pytest.mark.parametrize(
@@ -112,6 +113,8 @@ def test_percentages_are_undefined_at_zero():
         (LORENZ[:10], {}, "has 10 points"),
         (np.append(LORENZ, np.inf), {}, "infinite at position 3000"),
         (["a"] * 3000, {}, "real numbers"),
+        (LORENZ[:, None], {}, "transpose"),
+        (LORENZ, {"tau": [1, 10**30]}, "limit is 50,000,000"),
         (LORENZ + 0j, {}, "real numbers"),
         (LORENZ, {"horizon": 400}, "less than test"),
         (LORENZ, {"m": 2, "q": 3}, "q = 3 exceeds m = 2"),

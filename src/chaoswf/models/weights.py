@@ -78,9 +78,9 @@ def delay_weights(
     batch = _Batch(*(aligned((*shape, LANES)) for shape in shapes))
     weights = np.empty((len(neighbours), len(qs), k))
     _solve(
-        x, lags, neighbours, np.require(queries, float, "CW"), np.array(qs, np.int64),
+        x, lags, neighbours, np.require(queries, float, ["C", "W"]), np.array(qs, np.int64),
         float(threshold), float(ridge),
-        np.ones((1, k)) if importance is None else np.require(importance, float, "CW"),
+        np.ones((1, k)) if importance is None else np.require(importance, float, ["C", "W"]),
         batch, weights,
     )  # fmt: skip
     return weights

@@ -47,7 +47,7 @@ class ApproximateLibrary:
         for lag, values in zip(self._lags, vectors.T, strict=True):
             distances += (self._x[times - lag] - values[:, None]) ** 2
         order = np.argsort(distances, axis=1, kind="stable")
-        times, distances = (np.take_along_axis(array, order, 1) for array in (times, distances))
+        times, distances = np.take_along_axis(times, order, 1), np.sort(distances, axis=1)
         times[faulty], distances[faulty] = self._exact.nearest(vectors[faulty], k)
         return times, distances
 

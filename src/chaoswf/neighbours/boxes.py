@@ -122,7 +122,7 @@ def _partition(keys: Any, times: Any, start: int, middle: int, stop: int) -> Non
 
 
 @step
-def _move_to_front(keys: Any, times: Any, start: int, stop: int, pivot: Any, equal: bool) -> int:
+def _move_to_front(keys: Any, times: Any, start: int, stop: int, pivot: Any, equal: bool) -> Any:
     """Move the keys below the pivot forward. Always swapping is cheaper than a branch."""
     front = np.uint64(start)
     for i in range(np.uint64(start), np.uint64(stop)):

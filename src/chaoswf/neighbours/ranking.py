@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chaoswf.arrays import Floats, Integers, aligned
-from chaoswf.compiled import step
+from chaoswf.compiled import step, unfused_step
 from chaoswf.lanes import LANES, load, spread, store, where
+
+# Counting takes quadratic time, but is the quicker sort up to about this many candidates.
+_MOST_TO_COUNT = 512
 
 
 class Metric(NamedTuple):
@@ -45,12 +48,15 @@ def rank(
             best.times[1, i], best.distances[1, i] = best.times[0, i], best.distances[0, i]
         _measure(metric, query, m, candidates, done, batch, best, kept)
         listed = _drop_losers(best, kept, batch) if kept == k else kept + batch
-        _sort(best, listed)
+        if listed <= _MOST_TO_COUNT:
+            _sort_by_counting(best, listed)
+        else:
+            _sort_by_insertion(best, listed)
         kept, done = min(k, listed), done + batch
     return kept
 
 
-@step
+@unfused_step
 def _measure(
     metric: Metric,
     query: Any,
@@ -61,7 +67,10 @@ def _measure(
     best: Shortlist,
     at: int,
 ) -> None:
-    """Exact distances, four at a time so that the sums do not wait for one another."""
+    """Exact distances, four at a time so that the sums do not wait for one another.
+
+    Fused, a² + b² would differ from b² + a², and such a tie could go to the later time.
+    """
     x, last = metric.x, start + batch - 1
     for i in range(start, start + batch, 4):
         t0, t1 = candidates[np.uint64(i)], candidates[np.uint64(min(i + 1, last))]
@@ -98,7 +107,7 @@ def _drop_losers(best: Shortlist, k: int, batch: int) -> int:
 
 
 @step
-def _sort(best: Shortlist, listed: int) -> None:
+def _sort_by_counting(best: Shortlist, listed: int) -> None:
     """A candidate's place is the number that come before it; counting them takes no branch."""
     unsorted = len(best.ranks)
     for block in range(0, listed, LANES):
@@ -114,3 +123,22 @@ def _sort(best: Shortlist, listed: int) -> None:
         store(best.ranks, block, ranks)
     for i in range(np.uint64(listed)):
         _put(best, 0, best.ranks[i], best.times[1, i], best.distances[1, i])
+
+
+@step
+def _sort_by_insertion(best: Shortlist, listed: int) -> None:
+    """Shell's sort, which needs no room of its own."""
+    for i in range(listed):
+        _put(best, 0, i, best.times[1, i], best.distances[1, i])
+    stride = listed
+    while stride > 1:
+        stride = max(stride * 5 // 11, 1)
+        for i in range(stride, listed):
+            distance, time, place = best.distances[0, i], best.times[0, i], i
+            while place >= stride:
+                before = best.distances[0, place - stride], best.times[0, place - stride]
+                if before < (distance, time):
+                    break
+                _put(best, 0, place, before[1], before[0])
+                place -= stride
+            _put(best, 0, place, time, distance)

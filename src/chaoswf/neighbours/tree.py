@@ -37,7 +37,7 @@ class Library:
     def __init__(
         self, x: Floats, lags: Integers, times: Integers, scales: Floats | None = None
     ) -> None:
-        x, lags = np.require(x, float, "CW"), np.array(lags, np.int64)
+        x, lags = np.require(x, float, ["C", "W"]), np.array(lags, np.int64)
         scales = np.ones(len(lags)) if scales is None else np.asarray(scales, float)
         if len(times) == 0 or np.min(times) < 0 or np.max(times) >= len(x) or lags.min() < 0:
             raise ValueError("a library needs times within the series, and lags of zero or more")
@@ -85,7 +85,7 @@ class Library:
 
         The tree suits the full dimension, and serves well down to about half of it.
         """
-        vectors, rising = np.require(vectors, float, "CW"), np.array(dimensions, np.int64)
+        vectors, rising = np.require(vectors, float, ["C", "W"]), np.array(dimensions, np.int64)
         m = len(self._metric.lags)
         if vectors.ndim != 2 or vectors.shape[1] != m:
             raise ValueError(f"expected vectors of {m} coordinates, not the shape {vectors.shape}")

@@ -24,6 +24,8 @@ def as_series(x: ArrayLike, name: str = "x", *, realisations: bool = False) -> F
     if len(shape) != 1 and not (realisations and len(shape) == 2):
         expected = "one series, or one a row" if realisations else "one series"
         raise ValueError(f"{name} has shape {shape}; expected {expected}")
+    if len(shape) == 2 and shape[0] > shape[1]:
+        raise ValueError(f"{name} has shape {shape}; each row is a series, so transpose it")
     if shape[-1] > MAX_POINTS:
         raise ValueError(f"{name} has {shape[-1]:,} points; the limit is {MAX_POINTS:,}")
     if (dtype := np.asarray(values).dtype).kind not in "biufO":

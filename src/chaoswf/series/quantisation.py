@@ -8,6 +8,8 @@ from chaoswf.arrays import Floats
 _MAX_STEPS_BETWEEN_CLOSEST = 64
 # A step must stand this far above rounding error, or any series would seem to be on a grid.
 _MIN_STEP_IN_TOLERANCES = 64
+# Past this many steps, a double can no longer count them.
+_MAX_STEPS = 2.0**53
 
 
 def grid_step(x: Floats) -> float:
@@ -25,10 +27,16 @@ def grid_step(x: Floats) -> float:
 
 
 def _step_within(levels: Floats, tolerance: float) -> float:
+    # One huge value must not make all the others look like roundings of a single level.
+    middle = len(levels) // 2
+    usual_distance = np.partition(np.abs(levels - levels[middle]), middle)[middle]
+    tolerance = min(tolerance, usual_distance / _MIN_STEP_IN_TOLERANCES)
     spacings = np.diff(levels)
     spacings[spacings <= tolerance] = 0.0
     distinct = np.sort(spacings[spacings > 0])
     if distinct.size == 0:
+        return 0.0
+    if distinct[0] * _MAX_STEPS < levels[-1] - levels[0]:
         return 0.0
     steps = distinct[0] / np.arange(1, _MAX_STEPS_BETWEEN_CLOSEST + 1)
     # A few spacings rule out most steps, without a pass over a long series.

@@ -30,6 +30,8 @@ _LABELS = {
 }
 _AXES_AFTER_REALISATION = {"block_nrmse": ("block", "horizon"), "recall": ()}
 LOST_TO_GAPS = "gaps leave no origin, or fewer than k neighbours, at some horizon"
+_ZERO = "a percentage is undefined at some horizon, where a true value is 0"
+_HOLES = {"mape": _ZERO, "mpe": _ZERO, "nrmse": LOST_TO_GAPS}
 
 
 def build_cube(grid: Grid, places: Sequence[Cell | str], scores: Mapping[str, Any]) -> xr.Dataset:
@@ -53,8 +55,10 @@ def build_cube(grid: Grid, places: Sequence[Cell | str], scores: Mapping[str, An
     reasons = np.array([p if isinstance(p, str) else "" for p in places], object).reshape(
         grid.shape
     )
-    has_hole = np.isnan(arrays["nrmse"][1]).reshape(*grid.shape, -1).any(axis=-1)
-    reasons[valid & has_hole] = LOST_TO_GAPS
+    for name, reason in _HOLES.items():
+        if name in arrays:
+            has_hole = np.isnan(arrays[name][1]).reshape(*grid.shape, -1).any(axis=-1)
+            reasons[valid & has_hole] = reason
     arrays["reason"] = tuple(grid.axes), reasons
     coords: dict[str, tuple[tuple[str, ...], Any]] = {dim: ((dim,), axes[dim]) for dim in axes}
     if grid.m is None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chaoswf.arrays import Floats
+from chaoswf.arrays import Floats, Integers
 from chaoswf.neighbours.approximate import ApproximateLibrary
 from chaoswf.neighbours.embedding import complete_times
 from chaoswf.neighbours.repeats import without_surplus_repeats
@@ -24,6 +24,8 @@ from chaoswf.sweeps.split import Split
 
 STRATEGIES = {"direct": add_direct_errors, "iterated": add_iterated_errors}
 SEARCHES = ("exact", "approximate")
+# Ranking this many tied points for each origin costs about as much as a search of its own.
+_MOST_TIES = 64
 
 
 def score_cells(
@@ -72,7 +74,7 @@ def score_cells(
 def compile_kernels() -> None:
     """Fill the disk cache, so that jobs which start together do not each compile."""
     x = np.sin(np.arange(100.0) ** 2)
-    x[20] = np.nan
+    x[20], x[30:40] = np.nan, 0
     score_cells(x, [Cell(2, 1, 4, 1)], test=10, horizon=2)
 
 
@@ -115,8 +117,8 @@ def _score(
     if len(times) == 0:
         return outcome
     if not approximate:
-        times = without_surplus_repeats(split.x, lags, times, family.largest_k, split.has_future)
-        add(split, family, Library(split.x, lags, times), origins, totals)
+        for part, needed in _thinned_libraries(split, family, times):
+            add(split, part, Library(split.x, part.lags, needed), origins, totals)
         return outcome
     # Asking a graph for more neighbours changes the first k, so here each k has its own search.
     library = ApproximateLibrary(split.x, lags, times)
@@ -124,3 +126,22 @@ def _score(
         add(split, Family(family.tau, {(m, k): qs}), library, origins, totals)
         outcome.recall[k] = library.recall(complete_times(split.x, lags, origins.start), k)
     return outcome
+
+
+def _thinned_libraries(
+    split: Split, family: Family, times: Integers
+) -> Iterator[tuple[Family, Integers]]:
+    """The times to search: for the whole family, unless its smaller m have far more repeats."""
+
+    def thinned(m: int) -> Integers:
+        lags = family.lags[:m]
+        return without_surplus_repeats(split.x, lags, times, family.largest_k, split.has_future)
+
+    smallest, largest = family.dimensions[0], family.dimensions[-1]
+    shared = thinned(largest)
+    surplus = len(shared) - len(thinned(smallest)) if smallest < largest else 0
+    # At worst all of the surplus is one vector, which that share of the origins then meets.
+    if surplus * surplus <= _MOST_TIES * len(times):
+        yield family, shared
+    else:
+        yield from ((part, thinned(len(part.lags))) for part in family.by_dimension())

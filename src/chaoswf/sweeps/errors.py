@@ -33,6 +33,9 @@ class Totals(NamedTuple):
         width, means = -(-split.horizon // LANES) * LANES, len(MEANS) if every_mean else 1
         return cls(aligned((split.blocks, cells, means, width)), aligned((split.blocks, width)))
 
+    def plus(self, other: "Totals") -> "Totals":
+        return Totals(self.sums + other.sums, self.counts + other.counts)
+
     def pooled(self) -> "Totals":
         """The same with all blocks as one."""
         return Totals(self.sums.sum(0, keepdims=True), self.counts.sum(0, keepdims=True))

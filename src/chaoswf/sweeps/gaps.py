@@ -6,8 +6,10 @@ import numpy as np
 
 from chaoswf.arrays import Booleans, Floats, Integers
 from chaoswf.compiled import bare_kernel
-from chaoswf.neighbours.embedding import delay_vectors
+from chaoswf.neighbours.embedding import complete_times, delay_vectors
+from chaoswf.neighbours.repeats import without_surplus_repeats
 from chaoswf.neighbours.search import Search
+from chaoswf.neighbours.tree import Library
 from chaoswf.sweeps.errors import Neighbourhoods
 from chaoswf.sweeps.split import Split
 
@@ -18,8 +20,10 @@ def neighbourhoods_around_gaps(
     split: Split, library: Search, lags: Integers, m: int, k: int, origins: Integers
 ) -> Iterator[Neighbourhoods]:
     """Rows for these origins. One that runs out of candidates is searched again for more."""
-    candidates = k + max(k // 2, 8)
-    while len(origins):
+    fewest = k + max(k // 2, 8)
+    for candidates in (fewest, 4 * fewest, 16 * fewest):
+        if len(origins) == 0:
+            return
         short = []
         for part in np.array_split(origins, -(-len(origins) * candidates // _BUFFER_SIZE)):
             vectors = delay_vectors(split.x, part, lags)
@@ -27,7 +31,23 @@ def neighbourhoods_around_gaps(
             lacking = np.zeros(len(part), bool)
             yield from _rows(split, part, found, k, lacking)
             short.append(part[lacking])
-        origins, candidates = np.concatenate(short), 4 * candidates
+        origins = np.concatenate(short)
+    if len(origins):
+        yield from _search_each_horizon(split, lags[:m], k, origins)
+
+
+def _search_each_horizon(
+    split: Split, lags: Integers, k: int, origins: Integers
+) -> Iterator[Neighbourhoods]:
+    """Where few times have some future, asking for ever more candidates would take them all."""
+    x, times = split.x, complete_times(split.x, lags, stop=split.library_stop)
+    present = ~np.isnan(x)
+    for lead in range(1, split.horizon + 1):
+        usable, scored = times[present[times + lead]], origins[present[origins + lead]]
+        if len(usable) >= k and len(scored):
+            library = Library(x, lags, without_surplus_repeats(x, lags, usable, k, present))
+            found = library.nearest(delay_vectors(x, scored, lags), k)[0]
+            yield Neighbourhoods(scored, np.tile([lead - 1, lead], (len(scored), 1)), found)
 
 
 def _rows(

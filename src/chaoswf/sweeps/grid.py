@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
+from chaoswf.series.checks import MAX_POINTS
 from chaoswf.sweeps.cells import Cell, invalid_reason
 
 MAX_CELLS = 1_000_000
@@ -23,6 +24,9 @@ class Grid:
             raise ValueError("give either m or window")
         if (count := prod(self.shape)) > MAX_CELLS:
             raise ValueError(f"the grid has {count:,} cells; the limit is {MAX_CELLS:,}")
+        for name, values in self.axes.items():
+            if (largest := max(values, default=0)) > MAX_POINTS:
+                raise ValueError(f"{name} is {largest}; the limit is {MAX_POINTS:,}")
 
     @property
     def axes(self) -> dict[str, Sequence[int]]:

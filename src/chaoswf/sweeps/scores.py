@@ -1,6 +1,7 @@
 """From sums of errors to the measures that were asked for."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ class Scores:
         split = self._splits[realisation]
         for (m, k), qs in family.qs.items():
             at = [self._rows[Cell(m, family.tau, k, q)] for q in qs], realisation
-            totals = Totals(*map(sum, zip(*(part.totals[m, k] for part in parts), strict=True)))
+            totals = reduce(Totals.plus, (part.totals[m, k] for part in parts))
             pooled = totals.pooled()
             self.arrays["origins"][at] = pooled.counts[0, : split.horizon]
             for name in self._measures:

@@ -29,6 +29,12 @@ class Family(NamedTuple):
     def largest_k(self) -> int:
         return max(k for _, k in self.qs)
 
+    def by_dimension(self) -> list["Family"]:
+        return [
+            Family(self.tau, {key: qs for key, qs in self.qs.items() if key[0] == m})
+            for m in self.dimensions
+        ]
+
 
 def families(cells: Iterable[Cell], across_m: bool) -> list[Family]:
     """The largest m come first, as they take longest."""
