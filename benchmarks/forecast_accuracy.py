@@ -11,7 +11,7 @@ import numpy as np
 import chaoswf as cw
 from benchmarks.side_by_side import print_header, print_row
 from chaoswf.forecasting.backtest import outcomes
-from chaoswf.models.radial import thinned
+from chaoswf.series.subsets import thinned
 
 # Name: file, column, code for a missing value, horizon.
 MEASURED = {

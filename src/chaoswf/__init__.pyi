@@ -3,11 +3,11 @@ from .diagnostics.dataset import diagnose as diagnose
 from .forecasting.api import fit as fit
 from .forecasting.api import forecast as forecast
 from .forecasting.fitted import load_model as load_model
-from .forecasting.identification import identify as identify
 from .series.reading.read import read_series as read_series
 from .sweeps.sweep import sweep as sweep
 from .systems.realisations import simulate as simulate
 from .transfer.function import TransferFunction as TransferFunction
+from .transfer.identification import identify as identify
 from .transfer.tracking import rls as rls
 from .transfer.tracking import track as track
 from .version import __version__ as __version__

@@ -4,10 +4,16 @@ from scipy.signal import lfilter
 from statsmodels.tsa.ar_model import AutoReg
 
 import chaoswf as cw
-from chaoswf.models.ar import AR, ar_forecasts
+from chaoswf.models.ar import AR
 from chaoswf.models.base import Record
 
 LEADS = np.arange(1, 8)
+
+
+def ar_forecasts(x, training, origins, horizon):
+    """Forecasts (origin, 1..horizon) of the AR model fitted to the first `training` points."""
+    leads = np.arange(1, horizon + 1)
+    return AR().fit(Record(x[:training]), leads).predict(Record(x), origins, leads)
 
 
 def ar2(n=3000):

@@ -8,7 +8,8 @@ import chaoswf as cw
 from chaoswf.models.base import Record
 from chaoswf.models.kernel import Kernel
 from chaoswf.models.phases import shifted
-from chaoswf.models.radial import Basis, spread_out, thinned
+from chaoswf.models.radial import Basis
+from chaoswf.series.subsets import spread_out, thinned
 
 LEADS = np.arange(1, 7)
 

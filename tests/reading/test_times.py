@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from chaoswf.series.reading.read import read_columns
-from chaoswf.series.reading.steps import following_times
+from chaoswf.series.timeline import Timeline
 
 VALUES = np.random.default_rng(2).normal(size=2000).round(3)
 
@@ -49,7 +49,7 @@ def test_dates_with_skipped_rows(read, spelling, frequency, step):
     assert_array_equal(series.time, dates)
     assert_array_equal(series, np.where(np.isin(range(50), [7, 8, 29]), np.nan, VALUES[:50]))
     following = pd.date_range(dates[-1], periods=15, freq=frequency)[1:]
-    assert_array_equal(following_times(series, 14), following)
+    assert_array_equal(Timeline.of(series).after(np.arange(1, 15)), following)
 
 
 @pytest.mark.parametrize(
@@ -195,7 +195,7 @@ def test_time_is_found_in_any_place_and_beside_a_row_number(read):
 def test_a_given_step_replaces_the_files_but_keeps_its_gaps(read):
     series = read(lines([0, 1, 2, 3, 4, 6, 7], "index,x"), dt=0.01)
     assert (series.attrs["dt"], series.size, int(series.count())) == (0.01, 8, 7)
-    assert_allclose(following_times(series, 2), [0.08, 0.09])
+    assert_allclose(Timeline.of(series).after(np.array([1, 2])), [0.08, 0.09])
 
 
 @pytest.mark.parametrize(

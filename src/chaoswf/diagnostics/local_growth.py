@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.diagnostics.observations import stretches, thinned
+from chaoswf.diagnostics.observations import thinned
 from chaoswf.diagnostics.tangents import DIMENSIONS, STEPS, TangentGrowth, Trust, log_growth
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
 from chaoswf.neighbours.tree import Library
+from chaoswf.series.gaps import stretches
 
 _NEIGHBOURS = 20
 _NEIGHBOURS_AT_ONE_M = (15, 20, 27, 36)
@@ -69,9 +70,8 @@ def local_candidates(
     settings = (
         [(m, k) for k in _NEIGHBOURS_AT_ONE_M] if m else [(d, _NEIGHBOURS) for d in DIMENSIONS]
     )
-    spacing = (
-        1 + stride // 4
-    )  # Densely sampled neighbours would all lie on one strand of the orbit.
+    # Densely sampled neighbours would all lie on one strand of the orbit.
+    spacing = 1 + stride // 4
     candidates = []
     for dimension, k in settings:
         times = complete_times(x, even_lags(dimension + 1, stride)) - stride

@@ -14,8 +14,9 @@ from chaoswf.diagnostics.estimate import Estimate, Range, refusal
 from chaoswf.diagnostics.growth_slope import growth_slope, steady_slope
 from chaoswf.diagnostics.model_choice import modelled_growth
 from chaoswf.diagnostics.neighbour_divergence import neighbour_divergence
-from chaoswf.diagnostics.observations import Observations, moving_average, stretches
+from chaoswf.diagnostics.observations import Observations, moving_average
 from chaoswf.diagnostics.tangents import STEPS
+from chaoswf.series.gaps import stretches
 
 _LOST_TO_SMOOTHING = 0.1
 

@@ -48,12 +48,10 @@ def modelled_growth(x: Floats, stride: int, m: int | None, theiler: int) -> Mode
     error = local[0].error if use_local else best.error
     dimensions = [c.model.m for c in local] if use_local else [c.m for c in smooth]
     if error > _MAX_ERROR:
-        growth, reason = (
-            None,
-            (
-                f"Models miss the next step by {error:.2f} standard deviations, "
-                "as with noise, many dimensions or coarse sampling."
-            ),
+        growth = None
+        reason = (
+            f"Models miss the next step by {error:.2f} standard deviations, "
+            "as with noise, many dimensions or coarse sampling."
         )
     elif use_local:
         growth = local_growth([candidate.model for candidate in local])

@@ -6,10 +6,11 @@ import numpy as np
 
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import MAX_LIBRARY, stretches, thinned
+from chaoswf.diagnostics.observations import MAX_LIBRARY, thinned
 from chaoswf.diagnostics.surrogates import iaaft, with_matching_ends
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
 from chaoswf.neighbours.tree import Library
+from chaoswf.series.gaps import stretches
 
 _MAX_POINTS = 2048
 _MIN_STRETCH = 40

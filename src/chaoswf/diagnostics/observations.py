@@ -60,8 +60,3 @@ def moving_average(values: Floats, width: int, least: int) -> Floats:
     sums, counts = (np.cumsum(np.r_[0, part]) for part in (np.where(known, values, 0), known))
     counts = counts[width:] - counts[:-width]
     return (sums[width:] - sums[:-width]) / np.where(counts >= least, counts, np.nan)
-
-
-def stretches(values: Floats) -> Integers:
-    """The start and stop of each run of values without a gap, a row each."""
-    return np.flatnonzero(np.diff(np.isnan(values), prepend=True, append=True)).reshape(-1, 2)

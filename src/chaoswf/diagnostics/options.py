@@ -10,6 +10,7 @@ import numpy as np
 from chaoswf.diagnostics.estimate import Range
 from chaoswf.diagnostics.false_neighbours import MAX_M
 from chaoswf.series.checks import whole_number
+from chaoswf.series.settings import bounded_count
 
 MIN_SURROGATES = 19  # Fewer could never reach p = 0.05.
 _MAX_SURROGATES = 999
@@ -35,22 +36,18 @@ class Options:
             raise ValueError(f"dt must be a positive number, not {self.dt!r}")
         self.dt = float(self.dt)
         if self.tau is not None:
-            self.tau = _between(self.tau, "tau", 1, self.length // 4)
+            self.tau = bounded_count(self.tau, "tau", 1, self.length // 4)
         if self.m is not None:
-            self.m = _between(self.m, "m", 1, MAX_M)
+            self.m = bounded_count(self.m, "m", 1, MAX_M)
         if self.theiler is not None:
-            self.theiler = _between(self.theiler, "theiler", 0, self.length // 2)
+            self.theiler = bounded_count(self.theiler, "theiler", 0, self.length // 2)
         self.correlation_range = _range(self.correlation_range, "correlation_range")
         self.box_range = _range(self.box_range, "box_range")
         self.lyapunov_range = _range(self.lyapunov_range, "lyapunov_range")
-        self.surrogates = _between(self.surrogates, "surrogates", MIN_SURROGATES, _MAX_SURROGATES)
+        self.surrogates = bounded_count(
+            self.surrogates, "surrogates", MIN_SURROGATES, _MAX_SURROGATES
+        )
         self.seed = whole_number(self.seed, "seed", 0)
-
-
-def _between(value: Any, name: str, least: int, most: int) -> int:
-    if whole_number(value, name, least) > most:
-        raise ValueError(f"{name} is {value}; the limit is {most}")
-    return int(value)
 
 
 def _range(pair: Any, name: str) -> Range | None:

@@ -7,7 +7,8 @@ import numpy as np
 from chaoswf.arrays import Floats, Integers
 from chaoswf.compiled import kernel
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import Observations, moving_average, stretches
+from chaoswf.diagnostics.observations import Observations, moving_average
+from chaoswf.series.gaps import stretches
 
 _LEAST_SWING = 0.1  # standard deviations
 _SWING_IN_NOISE = 6

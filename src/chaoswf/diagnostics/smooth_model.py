@@ -7,6 +7,7 @@ import numpy as np
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.observations import thinned
 from chaoswf.diagnostics.tangents import shifted
+from chaoswf.series.subsets import spread_out
 
 _MAX_CENTRES = 200
 _ROWS_PER_CENTRE = 8
@@ -48,8 +49,8 @@ def fit_smooth_model(vectors: Floats, following: Floats, width: float) -> Smooth
     """Least squares on Gaussian bumps, `width` wide in each coordinate, centred on the data."""
     rows, m = vectors.shape
     vectors = vectors + _JITTER * np.random.default_rng(0).standard_normal(vectors.shape)
-    sites = vectors[thinned(np.arange(rows), _MAX_SITES)]
-    centres = _spread_out(sites, min(_MAX_CENTRES, rows // _ROWS_PER_CENTRE))
+    sites = vectors[thinned(np.arange(rows), _MAX_SITES)][::-1]
+    centres = sites[spread_out(sites, min(_MAX_CENTRES, rows // _ROWS_PER_CENTRE))]
     sharpness = 1 / (m * width**2)
     features = np.hstack([_bumps(vectors, centres, sharpness), vectors, np.ones((rows, 1))])
     gram = features.T @ features + _RIDGE * rows * np.eye(features.shape[1])
@@ -57,15 +58,6 @@ def fit_smooth_model(vectors: Floats, following: Floats, width: float) -> Smooth
     weights, linear, constant = solution[: len(centres)], solution[len(centres) : -1], solution[-1]
     bounds = following.min(), following.max()
     return SmoothModel(centres, sharpness, weights, linear, constant, bounds)
-
-
-def _spread_out(sites: Floats, count: int) -> Floats:
-    """Take the site farthest from those taken, again and again, so that rare folds get centres."""
-    norms, nearest, taken = np.vecdot(sites, sites), np.full(len(sites), np.inf), [0]
-    while len(taken) < count:
-        np.minimum(nearest, norms + norms[taken[-1]] - 2 * (sites @ sites[taken[-1]]), out=nearest)
-        taken.append(int(nearest.argmax()))
-    return sites[taken]
 
 
 def _bumps(vectors: Floats, centres: Floats, sharpness: float) -> Floats:

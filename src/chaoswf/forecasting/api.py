@@ -7,19 +7,14 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from chaoswf.arrays import Integers
-from chaoswf.forecasting.fitted import (
-    FittedModel,
-    checked_input,
-    checked_level,
-    labelled,
-    one_thread,
-)
+from chaoswf.forecasting.arguments import checked_input, checked_leads, checked_level
+from chaoswf.forecasting.fitted import FittedModel, one_thread
+from chaoswf.forecasting.labelling import labelled
 from chaoswf.forecasting.registry import make_model
-from chaoswf.forecasting.timeline import Timeline
 from chaoswf.models.base import Model, Record
-from chaoswf.series.checks import as_series, require_variation, whole_number, whole_numbers
+from chaoswf.series.checks import as_series, require_variation
+from chaoswf.series.timeline import Timeline
 
-MAX_HORIZON = 100_000
 # Powers of the values are formed, which must neither overflow nor vanish.
 MAX_RANGE = 1e60
 
@@ -39,7 +34,8 @@ def fit(
     Further keywords are the model's own settings. `seed` fixes any random search. `u` is the input
     of a model that takes one; `u_known_ahead` says that its forecasts will be given future input.
     """
-    leads, chosen, timeline = _leads(horizon), make_model(model, seed, **settings), Timeline.of(x)
+    leads, chosen = checked_leads(horizon), make_model(model, seed, **settings)
+    timeline = Timeline.of(x)
     inputs = checked_input(chosen, timeline, u)
     return _fit(chosen, Record(timeline.values, inputs, u_known_ahead, timeline.seasons()), leads)
 
@@ -61,7 +57,8 @@ def forecast(
     the evidence for them: `backtest_rmse`, `baseline_rmse`, `weight` and `attrs["summary"]`.
     `u_future` continues the input `u` past the end. The other arguments are those of `fit`.
     """
-    leads, chosen, timeline = _leads(horizon), make_model(model, seed, **settings), Timeline.of(x)
+    leads, chosen = checked_leads(horizon), make_model(model, seed, **settings)
+    timeline = Timeline.of(x)
     level, inputs = checked_level(level), checked_input(chosen, timeline, u)
     if inputs is not None and len(inputs) > len(timeline.values):
         raise ValueError("u is longer than x; give the input after the end of x as u_future")
@@ -85,13 +82,3 @@ def _fit(model: Model, record: Record, leads: Integers) -> FittedModel:
         raise ValueError(f"the range of x is {span:.3g}; rescale it to between 1e-60 and 1e60")
     with one_thread():
         return FittedModel(model, model.fit(record, leads), record, leads)
-
-
-def _leads(horizon: Any) -> Integers:
-    if np.ndim(horizon) == 0:
-        leads: Any = range(1, whole_number(horizon, "horizon") + 1)
-    else:
-        leads = sorted(whole_numbers(horizon, "horizon"))
-    if leads[-1] > MAX_HORIZON:
-        raise ValueError(f"the horizon is {leads[-1]:,}; the limit is {MAX_HORIZON:,}")
-    return np.array(leads, dtype=np.int64)

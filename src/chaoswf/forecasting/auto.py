@@ -16,7 +16,8 @@ from chaoswf.models.adjusted import Detrended, Differenced
 from chaoswf.models.ar import AR
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.baselines import Mean, Persistence, Seasonal
-from chaoswf.models.stepping import last_known, plausible_range
+from chaoswf.models.stepping import plausible_range
+from chaoswf.series.gaps import last_known
 
 LATEST_POINTS = 100_000
 # With fewer values, the best of many nonlinear models is sure to look good by chance.

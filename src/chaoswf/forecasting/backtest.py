@@ -6,7 +6,8 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
-from chaoswf.models.radial import thinned
+from chaoswf.series.gaps import known_mean
+from chaoswf.series.subsets import thinned
 
 MIN_POINTS = 12
 _LONGEST_CHECKED_LEAD = 2000
@@ -38,16 +39,6 @@ class Backtested(Predictor):
     """A predictor that was chosen by a backtest, and so brings its own."""
 
     backtest: Backtest
-
-    def predict_with_spread(
-        self, record: Record, origins: Integers, leads: Integers
-    ) -> tuple[Floats, Floats | None]:
-        """The forecasts, and the counterpart of the backtest's `spread`."""
-        return self.predict(record, origins, leads), None
-
-    def members(self, leads: Integers) -> dict[str, Floats]:
-        """The weight at each lead of each model that is combined, heaviest first."""
-        return {self.describe(): np.ones(len(leads))}
 
 
 def plan(x: Floats, leads: Integers, count: int) -> tuple[Integers, Integers]:
@@ -92,9 +83,3 @@ def outcomes(x: Floats, origins: Integers, leads: Integers) -> Floats:
     """`x[origin + lead]`, or NaN past the end."""
     times = origins[:, None] + leads
     return np.where(times < len(x), x[np.minimum(times, len(x) - 1)], np.nan)
-
-
-def known_mean(values: Floats, axis: int = 0) -> Floats:
-    """The mean of the values that are not NaN; NaN, with no warning, where there are none."""
-    counts = np.count_nonzero(~np.isnan(values), axis=axis)
-    return np.nansum(values, axis=axis) / np.where(counts > 0, counts, np.nan)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.forecasting.backtest import known_mean
+from chaoswf.series.gaps import known_mean
 
 
 class Bands:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.forecasting.backtest import known_mean
 from chaoswf.forecasting.bands import Bands
+from chaoswf.series.gaps import known_mean
 
 # Bounds on how many independent errors a backtest is taken to hold at one lead.
 _INDEPENDENT_ERRORS = (4, 30)

@@ -6,7 +6,8 @@ import numpy as np
 import xarray as xr
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.forecasting.backtest import Backtest, Backtested, backtest
+from chaoswf.forecasting.backtest import Backtest, backtest
+from chaoswf.forecasting.labelling import HORIZON
 from chaoswf.models.ar import AR
 from chaoswf.models.base import Predictor, Record, TooFewPoints
 from chaoswf.models.baselines import Mean, Persistence, Seasonal
@@ -19,9 +20,7 @@ _MEMBERS_NAMED = 3
 
 def evidence(predictor: Predictor, test: Backtest, record: Record, leads: Integers) -> xr.Dataset:
     """Backtest errors by horizon, NaN where the series was too short to check one."""
-    members = {predictor.describe(): np.ones(len(leads))}
-    if isinstance(predictor, Backtested):
-        members = predictor.members(leads)
+    members = predictor.members(leads)
     rmse, baselines = test.rmse(), _baseline_errors(record, test)
     lost = rmse >= SKILL_THRESHOLD * baselines["mean"]
     skill = int(np.append(0, test.leads)[np.argmax(np.append(lost, True))])
@@ -42,7 +41,7 @@ def evidence(predictor: Predictor, test: Backtest, record: Record, leads: Intege
         },
         {"horizon": test.leads, "baseline": list(baselines)},
     ).reindex(horizon=leads)
-    errors["horizon"].attrs = {"long_name": "horizon", "units": "samples"}
+    errors["horizon"].attrs = HORIZON
     weights = (("member", "horizon"), list(members.values()), {"long_name": "weight of each model"})
     return errors.assign_coords(member=list(members)).assign(weight=weights).assign_attrs(
         model=predictor.describe(), summary="\n".join(lines), skill_horizon=skill,

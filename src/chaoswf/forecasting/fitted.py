@@ -11,15 +11,15 @@ from threadpoolctl import threadpool_limits
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.forecasting import saving
+from chaoswf.forecasting.arguments import checked_input, checked_level, checked_origins
 from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan
 from chaoswf.forecasting.evidence import evidence
 from chaoswf.forecasting.intervals import Intervals
-from chaoswf.forecasting.timeline import Timeline
+from chaoswf.forecasting.labelling import HORIZON, labelled
 from chaoswf.models.base import Model, Predictor, Record
+from chaoswf.series.timeline import Timeline
 
-MAX_FORECASTS = 100_000_000
 _STEPS_AT_ONCE, _ORIGINS_AT_ONCE = 200_000, 2000
-_HORIZON = {"long_name": "horizon", "units": "samples"}
 
 
 def one_thread() -> Any:
@@ -91,10 +91,7 @@ class FittedModel:
         return result
 
     def _forecasts(self, record: Record, origins: Integers, level: float | None) -> list[Floats]:
-        if isinstance(self.predictor, Backtested):
-            values, spread = self.predictor.predict_with_spread(record, origins, self.leads)
-        else:
-            values, spread = self.predictor.predict(record, origins, self.leads), None
+        values, spread = self.predictor.predict_with_spread(record, origins, self.leads)
         if level is None:
             return [values]
         return self._intervals.bounds(record.x, origins, self.leads, values, spread, level)
@@ -113,29 +110,19 @@ class FittedModel:
         self, x: Any, origins: Any, level: float | None, u: Any, u_known_ahead: bool
     ) -> xr.Dataset:
         timeline = Timeline.of(x)
-        rows = self._checked_origins(origins, timeline)
+        rows = checked_origins(origins, len(timeline.positions), len(self.leads))
+        self._require_unseen(rows, timeline)
         times = timeline.positions[rows]
         inputs = checked_input(self.model, timeline, u)
         record = Record(timeline.values, inputs, u_known_ahead, self.record.seasons)
         table = labelled(self.forecasts(record, times, level), ("origin", "horizon"), x, level)
         return table.assign_coords(
             origin=("origin", rows, {"long_name": "position of the last value used"}),
-            horizon=("horizon", self.leads, _HORIZON),
+            horizon=("horizon", self.leads, HORIZON),
             origin_time=("origin", timeline.times[times]),
         )
 
-    def _checked_origins(self, origins: Any, timeline: Timeline) -> Integers:
-        count = len(timeline.positions)
-        given = np.atleast_1d(np.asarray(count - 1 if origins is None else origins))
-        whole = given.dtype.kind in "iuf" and np.isfinite(given).all() and not (given % 1).any()
-        if given.ndim != 1 or given.size == 0 or not whole:
-            raise ValueError("origins must be one or more whole numbers: positions in x")
-        if given.size * len(self.leads) > MAX_FORECASTS:
-            raise ValueError(f"that is over {MAX_FORECASTS:,} forecasts; ask for fewer origins")
-        if given.min() < 0 or given.max() >= count:
-            stray = given.min() if given.min() < 0 else given.max()
-            raise ValueError(f"the origin {stray} is outside x, which runs from 0 to {count - 1}")
-        rows = given.astype(np.int64)
+    def _require_unseen(self, rows: Integers, timeline: Timeline) -> None:
         first = timeline.positions[rows.min()]
         if first < len(self.record.x) - 1:
             raise ValueError(
@@ -144,7 +131,6 @@ class FittedModel:
             )
         if np.isnan(timeline.values[: first + 1]).all():
             raise ValueError(f"x has no values up to the origin {rows.min()}")
-        return rows
 
 
 def load_model(path: str | PathLike[str]) -> FittedModel:
@@ -156,30 +142,3 @@ def load_model(path: str | PathLike[str]) -> FittedModel:
             model._backtest = tested
             return model
     raise ValueError(f"{path} is not a saved model")
-
-
-def checked_level(level: Any) -> float:
-    if isinstance(level, bool) or not isinstance(level, float | np.floating) or not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.9, not {level!r}")
-    return float(level)
-
-
-def checked_input(model: Model, timeline: Timeline, u: Any) -> Floats | None:
-    if model.takes_input and u is None and not model.input_is_optional:
-        raise ValueError("this model needs an input series, u")
-    if u is not None and not model.takes_input:
-        raise ValueError('this model takes no input series, u; "transfer", "rnn" and "lstm" do')
-    return None if u is None else timeline.aligned(u, "u")
-
-
-def labelled(values: Floats, dims: tuple[str, ...], x: Any, level: float | None) -> xr.Dataset:
-    """Name the forecast and the ends of its interval, in the units of x."""
-    units = {key: value for key, value in getattr(x, "attrs", {}).items() if key == "units"}
-    names = {"forecast": "forecast"}
-    if level is not None:
-        names |= {end: f"{end} end of the {100 * level:g} % interval" for end in ("lower", "upper")}
-    variables = {
-        name: (dims, array, {"long_name": long_name, **units})
-        for (name, long_name), array in zip(names.items(), values, strict=True)
-    }
-    return xr.Dataset(variables, attrs={} if level is None else {"level": level})

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.forecasting.backtest import Backtest, known_mean, span_of
+from chaoswf.forecasting.backtest import Backtest, span_of
 from chaoswf.forecasting.bands import Bands
 from chaoswf.forecasting.traits import lower_limit
-from chaoswf.models.radial import thinned
-from chaoswf.models.stepping import last_known
+from chaoswf.series.gaps import known_mean, last_known
+from chaoswf.series.subsets import thinned
 
 _KNOTS = 48
 # Errors are smoothed over leads that differ by about this much in their logarithm.

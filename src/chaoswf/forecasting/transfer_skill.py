@@ -37,9 +37,8 @@ def held_out_skill(
 
     def nrmse(predictor: Predictor, record: Record) -> Floats:
         forecasts = predictor.predict(record, origins, leads)
-        return Backtest(origins, leads, forecasts, outcomes(y, origins, leads)).rmse() / np.nanstd(
-            y
-        )
+        test = Backtest(origins, leads, forecasts, outcomes(y, origins, leads))
+        return test.rmse() / np.nanstd(y)
 
     model = Transfer(future_input="expected", temperature=temperature)
     predictors = [

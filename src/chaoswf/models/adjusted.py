@@ -8,7 +8,7 @@ import numpy as np
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.period import find_period
-from chaoswf.models.stepping import last_known
+from chaoswf.series.gaps import last_known
 
 _MAX_HARMONICS = 12
 
@@ -134,9 +134,8 @@ class Pattern:
 
     def at(self, times: Integers) -> Floats:
         distinct, places = np.unique(times, return_inverse=True)
-        return (_terms(distinct, self.line, self.period, self.harmonics) @ self.coefficients)[
-            places
-        ]
+        terms = _terms(distinct, self.line, self.period, self.harmonics)
+        return (terms @ self.coefficients)[places]
 
     def remove(self, record: Record) -> Record:
         return replace(record, x=record.x - self.at(np.arange(len(record.x))))

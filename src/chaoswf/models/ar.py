@@ -8,7 +8,8 @@ from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.stepping import histories, iterate
 from chaoswf.neighbours.embedding import complete_times, delay_vectors
-from chaoswf.series.checks import whole_number
+from chaoswf.series.gaps import run_lengths
+from chaoswf.series.settings import check_counts
 
 MAX_ORDER = 1000
 _ROWS_AT_ONCE = 8192
@@ -30,13 +31,13 @@ class AR(Model):
     order: int | None = None
 
     def __post_init__(self) -> None:
-        if self.order is not None and whole_number(self.order, "order", 0) > MAX_ORDER:
-            raise ValueError(f"order is {self.order}; the limit is {MAX_ORDER}")
+        if self.order is not None:
+            check_counts(self, order=(0, MAX_ORDER))
 
     def fit(self, record: Record, leads: Integers) -> "FittedAR":
         centre = float(np.nanmean(record.x))
         x = record.x - centre
-        largest = _largest_order(x) if self.order is None else int(self.order)
+        largest = _largest_order(x) if self.order is None else self.order
         times = complete_times(x, np.arange(largest + 1))
         if len(times) < largest + 1:
             raise TooFewPoints(
@@ -76,16 +77,9 @@ class FittedAR(Predictor):
         return self.intercept + np.vecdot(rows, self.coefficients[::-1].copy())[:, None]
 
 
-def ar_forecasts(x: Floats, training: int, origins: Integers, horizon: int) -> Floats:
-    """Forecasts (origin, 1..horizon) of the AR model fitted to the first `training` points."""
-    leads = np.arange(1, horizon + 1)
-    return AR().fit(Record(x[:training]), leads).predict(Record(x), origins, leads)
-
-
 def _largest_order(x: Floats) -> int:
     """The usual bound, lowered until gaps leave a fair share of the rows."""
-    times = np.arange(len(x))
-    runs = times - np.maximum.accumulate(np.where(np.isnan(x), times, -1))
+    runs = run_lengths(x)
     known = int(np.count_nonzero(runs))
     order = int(10 * np.log10(known))
     while order > 0 and np.count_nonzero(runs > order) < max(2 * order + 2, known // 4):

@@ -11,7 +11,7 @@ from statsmodels.tsa.arima.model import ARIMA
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
-from chaoswf.models.settings import check_counts
+from chaoswf.series.settings import check_counts
 
 _ORDERS_TRIED = range(4)
 # The likelihood is costly, and a few coefficients are well known from this many points.

@@ -45,6 +45,16 @@ class Predictor(ABC):
     def describe(self) -> str:
         """The model and what the fit chose, in a few words."""
 
+    def predict_with_spread(
+        self, record: Record, origins: Integers, leads: Integers
+    ) -> tuple[Floats, Floats | None]:
+        """The forecasts, and how far apart the members of an ensemble lie."""
+        return self.predict(record, origins, leads), None
+
+    def members(self, leads: Integers) -> dict[str, Floats]:
+        """The weight at each lead of each model that is combined, heaviest first."""
+        return {self.describe(): np.ones(len(leads))}
+
 
 class Model(ABC):
     """A model's settings: a frozen dataclass, checked when built, that holds no data."""
@@ -58,12 +68,16 @@ class Model(ABC):
     def fit(self, record: Record, leads: Integers) -> Predictor:
         """Learn from the whole record to forecast these leads, which rise from 1 or more."""
 
+    def refit(self, record: Record, leads: Integers) -> Predictor:
+        """`fit`, as a backtest does it."""
+        return self.fit(record, leads)
+
     def rolling_forecasts(self, record: Record, origins: Integers, leads: Integers) -> Floats:
         """Forecasts from rising origins, each by a fit that saw nothing after that origin."""
         groups = np.array_split(origins, min(self.refits, len(origins)))
         return np.concatenate(
             [
-                self.fit(record.first(group[0] + 1), leads).predict(record, group, leads)
+                self.refit(record.first(group[0] + 1), leads).predict(record, group, leads)
                 for group in groups
             ]
         )

@@ -7,8 +7,8 @@ import numpy as np
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.period import find_period
-from chaoswf.models.stepping import last_known
 from chaoswf.series.checks import whole_number
+from chaoswf.series.gaps import last_known
 
 
 @dataclass(frozen=True)

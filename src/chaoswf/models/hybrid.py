@@ -9,9 +9,9 @@ from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.linear import Linear
 from chaoswf.models.neural.elman import Elman
 from chaoswf.models.neural.schedule import Trained
-from chaoswf.models.settings import check_counts
 from chaoswf.models.stepping import histories, iterate, plausible_range
 from chaoswf.neighbours.embedding import complete_times
+from chaoswf.series.settings import check_counts
 
 _ONE_STEP = np.array([1])
 _LONGEST_MEMORY, _PROBES = 4096, 16

@@ -9,10 +9,11 @@ from scipy.linalg import LinAlgError, cho_solve, cholesky, solve_triangular
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.phases import shifted
-from chaoswf.models.radial import SHAPES, Basis, spread_out, thinned
-from chaoswf.models.settings import check_choice, check_counts, check_number
+from chaoswf.models.radial import SHAPES, Basis
 from chaoswf.models.stepping import histories, iterate, plausible_range
 from chaoswf.neighbours.embedding import complete_times, even_lags
+from chaoswf.series.settings import check_choice, check_counts, check_number
+from chaoswf.series.subsets import spread_out, thinned
 
 _MIN_VECTORS = 5
 _ROWS_AT_ONCE = 2048

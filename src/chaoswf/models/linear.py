@@ -6,9 +6,9 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
-from chaoswf.models.settings import check_counts
 from chaoswf.models.stepping import histories, iterate, plausible_range
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
+from chaoswf.series.settings import check_counts
 
 
 @dataclass(frozen=True)

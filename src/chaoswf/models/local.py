@@ -8,9 +8,9 @@ import numpy as np
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.neighbourhood import Neighbourhoods, Rule
-from chaoswf.models.settings import check_choice, check_counts, check_number
 from chaoswf.models.stepping import histories, iterate
 from chaoswf.neighbours.embedding import complete_times, even_lags
+from chaoswf.series.settings import check_choice, check_counts, check_number
 
 _MAX_FEATURES = 1000
 

@@ -5,17 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from chaoswf.arrays import Floats, Integers
+from chaoswf.series.gaps import last_known, run_lengths
 
 # Takes histories, one a row with the latest value last, to the next value or values of each.
 Step = Callable[[Floats], Floats]
 
 # A history with no gaps is looked for this many lengths before the last known value.
 _LENGTHS_SEARCHED = 2
-
-
-def last_known(x: Floats) -> Integers:
-    """For each time, the latest time up to it that has a value; -1 if there is none."""
-    return np.maximum.accumulate(np.where(np.isnan(x), -1, np.arange(len(x))))
 
 
 def plausible_range(x: Floats) -> tuple[float, float]:
@@ -62,8 +58,7 @@ def _starting_histories(x: Floats, origins: Integers, length: int) -> tuple[Inte
     """The latest complete history if there is one nearby, and otherwise an interpolated one."""
     times = np.arange(len(x))
     known = last_known(x)
-    last_gap = np.maximum.accumulate(np.where(np.isnan(x), times, -1))
-    complete = np.maximum.accumulate(np.where(times - last_gap >= length, times, -1))[origins]
+    complete = np.maximum.accumulate(np.where(run_lengths(x) >= length, times, -1))[origins]
     earliest = np.maximum(known[origins] - _LENGTHS_SEARCHED * length, length - 1)
     # Each start has a value, so that interpolation before it reads nothing after it.
     starts = np.where(complete >= earliest, complete, known[origins])

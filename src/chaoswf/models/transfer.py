@@ -68,20 +68,15 @@ class Transfer(Search, Model):
         model = AR() if self.correction == "ar" else _best_local(errors, leads)
         return replace(plain, corrector=model.fit(errors, leads))
 
-    def rolling_forecasts(self, record: Record, origins: Integers, leads: Integers) -> Floats:
+    def refit(self, record: Record, leads: Integers) -> Predictor:
         """A refit may find a shorter delay, and late origins outrun u: neither stops a backtest.
 
         Where the data so far support no transfer function, persistence is scored in its place.
         """
-        lenient, rows = replace(self, future_input="expected"), []
-        for group in np.array_split(origins, min(self.refits, len(origins))):
-            past = record.first(group[0] + 1)
-            try:
-                predictor: Predictor = lenient.fit(past, leads)
-            except TooFewPoints:
-                predictor = Persistence().fit(past, leads)
-            rows.append(predictor.predict(record, group, leads))
-        return np.concatenate(rows)
+        try:
+            return replace(self, future_input="expected").fit(record, leads)
+        except TooFewPoints:
+            return Persistence().fit(record, leads)
 
     def _temperature(self, length: int) -> Floats | None:
         if self.temperature is None:

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
-from chaoswf.forecasting.timeline import Timeline
 from chaoswf.report.style import COLOURS, GREY, INK, blank_figure, paper, side_legend, whole_ticks
+from chaoswf.series.timeline import Timeline
 
 _HISTORY_IN_HORIZONS, _LEAST_HISTORY = 3, 60
 _MARKED_POINTS = 12

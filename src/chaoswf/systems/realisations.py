@@ -6,6 +6,7 @@ import numpy as np
 
 from chaoswf.arrays import Floats
 from chaoswf.series.checks import MAX_POINTS, whole_number
+from chaoswf.series.settings import bounded_count
 from chaoswf.systems.catalogue import System, number, resolve
 from chaoswf.systems.equations import SOLVERS
 from chaoswf.systems.integrators import Equations
@@ -54,9 +55,7 @@ def trajectory(
     **settings: Any,
 ) -> Floats:
     """The clean states (length, variables) of one realisation. `simulate` observes column 0."""
-    length = whole_number(length, "length")
-    if length > MAX_POINTS:
-        raise ValueError(f"length is {length:,}; the limit is {MAX_POINTS:,}")
+    length = bounded_count(length, "length", 1, MAX_POINTS)
     random = _generator(seed, realisation, _STATE_STREAM)
     if isinstance(system, str) and source_file(system):
         system = load_function(system)
@@ -77,9 +76,8 @@ def add_noise(clean: Floats, level: float, *, seed: int, realisation: int) -> Fl
     """`clean` plus the realisation's unit noise, times `level` standard deviations of `clean`."""
     if level == 0:
         return clean
-    return clean + level * np.nanstd(clean) * unit_noise(
-        len(clean), seed=seed, realisation=realisation
-    )
+    noise = unit_noise(len(clean), seed=seed, realisation=realisation)
+    return clean + level * np.nanstd(clean) * noise
 
 
 def _generator(seed: int, realisation: int, stream: int) -> np.random.Generator:

@@ -10,9 +10,9 @@ from chaoswf.models.neural.cells import Architecture
 from chaoswf.models.neural.examples import Examples, Scale
 from chaoswf.models.neural.fitting import Network, check_size, fit_network, split_rows
 from chaoswf.models.neural.schedule import Trained
-from chaoswf.models.settings import check_counts
 from chaoswf.models.stepping import histories, iterate
 from chaoswf.neighbours.embedding import complete_times, even_lags
+from chaoswf.series.settings import check_counts
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,9 +12,9 @@ from chaoswf.models.neural.cells import Architecture
 from chaoswf.models.neural.examples import Examples, Scale
 from chaoswf.models.neural.fitting import Network, check_size, fit_network, split_rows
 from chaoswf.models.neural.schedule import Trained
-from chaoswf.models.settings import check_counts
-from chaoswf.models.stepping import last_known
 from chaoswf.neighbours.embedding import complete_times, even_lags
+from chaoswf.series.gaps import last_known
+from chaoswf.series.settings import check_counts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,9 +135,8 @@ def _usable_times(record: Record, lags: Integers, shifts: Integers, leads: Integ
     times = complete_times(record.x, lags, stop=len(record.x) - leads[-1])
     times = times[~np.isnan(record.x[times[:, None] + leads]).all(axis=1)]
     if record.u is not None:
-        times = times[
-            ~np.isnan(record.u[times[:, None, None] - lags[:, None] + shifts]).any((1, 2))
-        ]
+        inputs = record.u[times[:, None, None] - lags[:, None] + shifts]
+        times = times[~np.isnan(inputs).any(axis=(1, 2))]
     return times
 
 

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import ClassVar
 
 from chaoswf.models.base import Model
-from chaoswf.models.settings import check_choice, check_counts, check_number
+from chaoswf.series.settings import check_choice, check_counts, check_number
 
 OPTIMISERS = ("adam", "nadam", "sgd", "lm", "swarm", "swarm+lm")
 EPOCHS, BATCH = 300, 32

@@ -86,11 +86,8 @@ def _epochs(
     random: np.random.Generator,
 ) -> tuple[Epochs, int]:
     """The optimiser at work, and the most epochs that it may take."""
-    problem, rate, batch = (
-        (network, start, examples, random),
-        settings.learning_rate,
-        settings.batch,
-    )
+    problem = network, start, examples, random
+    rate, batch = settings.learning_rate, settings.batch
     small = network.size <= schedule.FEW_WEIGHTS
     if optimiser == "swarm":
         if not small:

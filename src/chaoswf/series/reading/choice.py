@@ -54,7 +54,6 @@ def _folded(name: str) -> str:
 def _is_index(column: Column) -> bool:
     """A row number, or a second time such as the end of each interval."""
     if TIME_NAME.fullmatch(column.name):
-        return column.cells.dtype.kind in "iuf" and bool(
-            (column.cells[1:] > column.cells[:-1]).all()
-        )
+        cells = column.cells
+        return cells.dtype.kind in "iuf" and bool((cells[1:] > cells[:-1]).all())
     return bool(ROW_NUMBER_NAME.fullmatch(column.name)) and is_counter(column)

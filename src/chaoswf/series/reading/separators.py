@@ -71,9 +71,8 @@ def _commas_are_in_numbers(lines: list[str], heading: str, decimal: str | None) 
     if sum(inside) < 0.9 * len(inside):
         return False
     if _most([len(line.split()) > 1 for line in lines]):
-        names_joined = re.search(r"\S,\S", heading) and len(heading.split()) < len(
-            lines[-1].split()
-        )
+        few_names = len(heading.split()) < len(lines[-1].split())
+        names_joined = few_names and re.search(r"\S,\S", heading)
         return not (names_joined or _most([_splits_cleanly_at_commas(line) for line in lines]))
     return decimal == "," or _is_one_column(lines, heading, decimal)
 

@@ -1,15 +1,11 @@
 """The step between samples: a number, a duration, or a count of calendar months."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from chaoswf.arrays import Integers
-
-if TYPE_CHECKING:
-    import xarray as xr
 
 SECONDS = {"day": 86400.0, "h": 3600.0, "min": 60.0, "s": 1.0, "ms": 1e-3}
 MONTHS = {"year": 12, "month": 1}
@@ -94,13 +90,6 @@ def times_from(start: np.ndarray, step: Step, counts: Integers, pattern: np.ndar
     at_end = pd.DatetimeIndex(pattern).is_month_end.all()
     days = last_days if at_end else np.minimum(months + (day - month), last_days)
     return days + (start - day)
-
-
-def following_times(series: "xr.DataArray", count: int) -> np.ndarray:
-    """The `count` times after the end of a series from `read_series`."""
-    times = series["time"].to_numpy()
-    step = Step(series.attrs["dt"], series.attrs["dt_unit"])
-    return times_from(times[-1:], step, np.arange(1, count + 1), pattern=times[-24:])
 
 
 def show_time(time: np.generic) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from chaoswf.arrays import Floats
-from chaoswf.forecasting.timeline import Timeline
 from chaoswf.series.checks import as_series
+from chaoswf.series.timeline import Timeline
 from chaoswf.transfer.options import Search
 from chaoswf.transfer.search import Ranking, rank
 

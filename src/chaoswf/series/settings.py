@@ -1,4 +1,4 @@
-"""Checks on settings that several models share."""
+"""Checks that a setting lies within its bounds, or among its choices."""
 
 from collections.abc import Collection
 from numbers import Real
@@ -7,13 +7,17 @@ from typing import Any
 from chaoswf.series.checks import whole_number
 
 
-def check_counts(model: Any, **ranges: tuple[int, int]) -> None:
+def bounded_count(value: Any, name: str, minimum: int, limit: int) -> int:
+    """`value` as an int from `minimum` to `limit`."""
+    if (count := whole_number(value, name, minimum)) > limit:
+        raise ValueError(f"{name} is {count:,}; the limit is {limit:,}")
+    return count
+
+
+def check_counts(settings: Any, **ranges: tuple[int, int]) -> None:
     """Check that each named setting of a frozen dataclass is whole and in range; store an int."""
-    for name, (minimum, limit) in ranges.items():
-        value = whole_number(getattr(model, name), name, minimum)
-        if value > limit:
-            raise ValueError(f"{name} is {value:,}; the limit is {limit:,}")
-        object.__setattr__(model, name, value)
+    for name, bounds in ranges.items():
+        object.__setattr__(settings, name, bounded_count(getattr(settings, name), name, *bounds))
 
 
 def check_number(value: Any, name: str, low: float, high: float) -> None:
