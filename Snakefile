@@ -16,12 +16,12 @@ report: "workflow/report/study.rst"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/preparation.smk"
 include: "workflow/rules/series.smk"
 include: "workflow/rules/predictions.smk"
 include: "workflow/rules/transfer.smk"
 include: "workflow/rules/figures.smk"
-include: "workflow/rules/network_inputs.smk"
 include: "workflow/rules/networks.smk"
 include: "workflow/rules/hybrid.smk"
 
@@ -29,6 +29,5 @@ include: "workflow/rules/hybrid.smk"
 rule all:
     default_target: True
     input:
-        "reports/index.html",
-        stamps.study_stamps(study),
+        page_target("index"),
     localrule: True

@@ -9,9 +9,9 @@ import argparse
 import heapq
 from pathlib import Path
 
-from chaoswf.study.jobs import logged_cost
-from chaoswf.study.loading import load_study
-from chaoswf.study.plan import Plan
+from chaoswf.study.jobs.running import logged_cost
+from chaoswf.study.planning.plan import Plan
+from chaoswf.study.settings.loading import load_study
 
 
 def prerequisites(study):

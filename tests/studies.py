@@ -11,13 +11,13 @@ from pathlib import Path
 import xarray as xr
 import yaml
 
-from chaoswf.study.cubes import sweep_cube
-from chaoswf.study.loading import parse_study
-from chaoswf.study.measured import measured_dataset
-from chaoswf.study.plan import Plan
-from chaoswf.study.series_files import SeriesFile, write_series
-from chaoswf.study.shards import run_shard
-from chaoswf.study.simulated import simulated_dataset
+from chaoswf.study.jobs.cubes import sweep_cube
+from chaoswf.study.jobs.measured import measured_dataset
+from chaoswf.study.jobs.series_files import SeriesFile, write_series
+from chaoswf.study.jobs.shards import run_shard
+from chaoswf.study.jobs.simulated import simulated_dataset
+from chaoswf.study.planning.plan import Plan
+from chaoswf.study.settings.loading import parse_study
 
 CHECKOUT = Path(__file__).parents[1]
 SPLIT = {"test": 60, "horizon": 4}

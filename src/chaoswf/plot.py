@@ -13,12 +13,16 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from chaoswf.report import curves, maps, portraits, series_figures, sweep_figures
-from chaoswf.report.cells import AXES, Cells
-from chaoswf.report.choices import MOST_CURVES, telling_horizons
-from chaoswf.report.forecasts import forecast, forecast_errors, forecast_overview
-from chaoswf.report.measures import autocorrelation, false_neighbours, mutual_information, spectrum
-from chaoswf.report.scaling import (
+from chaoswf.report.analysis.cells import Cells, require_axes
+from chaoswf.report.analysis.choices import MOST_CURVES, telling_horizons
+from chaoswf.report.drawing import curves, maps, portraits
+from chaoswf.report.drawing.measures import (
+    autocorrelation,
+    false_neighbours,
+    mutual_information,
+    spectrum,
+)
+from chaoswf.report.drawing.scaling import (
     box_count,
     correlation_slope,
     correlation_sum,
@@ -26,7 +30,9 @@ from chaoswf.report.scaling import (
     early_divergence,
     surrogates,
 )
-from chaoswf.report.style import paper
+from chaoswf.report.drawing.style import paper
+from chaoswf.report.figures import series, sweep
+from chaoswf.report.figures.forecast import forecast, forecast_errors, forecast_overview
 
 __all__ = [
     "autocorrelation",
@@ -110,13 +116,13 @@ def reconstruction(x: Any, ax: Axes, tau: int) -> None:
 def sweep_overview(cube: xr.Dataset) -> Figure:
     """A new figure of the few panels that say most about a sweep."""
     with paper():
-        return sweep_figures.overview(_selection(cube, {}))
+        return sweep.overview(_selection(cube, {}))
 
 
 def diagnostics_overview(diagnostics: xr.Dataset, x: Any) -> Figure:
     """A new figure of a series and its main diagnostics."""
     with paper():
-        return series_figures.overview(diagnostics, _series(x))
+        return series.overview(diagnostics, _series(x))
 
 
 def _selection(cube: xr.Dataset, selected: dict[str, Any]) -> Cells:
@@ -127,13 +133,12 @@ def _selection(cube: xr.Dataset, selected: dict[str, Any]) -> Cells:
 
 
 def _slice(cube: xr.Dataset, free: Sequence[str], selected: dict[str, Any]) -> Cells:
-    if unknown := [axis for axis in free if axis not in AXES]:
-        raise ValueError(f"unknown axis {unknown[0]!r}; expected one of {', '.join(AXES)}")
+    require_axes(free)
     return _selection(cube, selected).along(*free)
 
 
 def _series(x: Any) -> xr.DataArray:
-    series = xr.DataArray(x).astype(float)
-    if series.ndim != 1:
-        raise ValueError(f"expected one series, not an array of shape {series.shape}")
-    return series
+    array = xr.DataArray(x).astype(float)
+    if array.ndim != 1:
+        raise ValueError(f"expected one series, not an array of shape {array.shape}")
+    return array

@@ -5,14 +5,15 @@ from studies import Folder, rules_in
 
 import chaoswf as cw
 from chaoswf.models.neural import schedule
-from chaoswf.report.gallery import save_figures
-from chaoswf.report.networks_figures import networks_pictures
-from chaoswf.report.networks_section import grouped, networks_section
-from chaoswf.study import network_stamps
-from chaoswf.study.hybrid_job import simulated_hybrids
-from chaoswf.study.loading import parse_study
-from chaoswf.study.network_job import training_dataset
-from chaoswf.study.network_settings import Hybrids, Task
+from chaoswf.report.analysis.networks import grouped
+from chaoswf.report.figures.gallery import save_figures
+from chaoswf.report.figures.networks import networks_pictures
+from chaoswf.report.page.networks import networks_section
+from chaoswf.study.jobs.hybrid import simulated_hybrids
+from chaoswf.study.jobs.training import training_dataset
+from chaoswf.study.planning import stamps
+from chaoswf.study.settings.loading import parse_study
+from chaoswf.study.settings.networks import Hybrids, Task
 
 ROWS = {"m": 2, "tau": 5, "training": 270, "validation": 30, "test": 40}
 HYBRID = {"length": 400, "units": 4, "context": 1, "particles": 5, "iterations": 2, "epochs": 15}
@@ -69,7 +70,7 @@ def test_the_measures_of_the_hybrid_study():
 
 def test_more_seeds_keep_the_trainings_and_other_settings_do_not():
     def stamp(**networks):
-        return network_stamps.training_stamp(parse_study({"series": SERIES, "networks": networks}))
+        return stamps.training_stamp(parse_study({"series": SERIES, "networks": networks}))
 
     assert stamp() == stamp(seeds=5, models=["rnn"])
     assert len({stamp(), stamp(epochs=5), stamp(tau=8)}) == 3

@@ -6,7 +6,7 @@ import pytest
 import xarray as xr
 from report_inputs import as_blocks, made_cube, with_axis
 
-from chaoswf.report.best import best_by_horizon, textbook_embedding
+from chaoswf.report.analysis.best import best_by_horizon, textbook_embedding
 
 
 def favours_m_equal_to_horizon(cell, window, t):
@@ -83,5 +83,5 @@ def test_the_textbook_embedding_is_the_median_one():
 
 
 def test_choosing_a_cell_loads_no_plotting_library():
-    code = "import sys, chaoswf.report.best; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, chaoswf.report.analysis.best; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from report_inputs import made_cube, with_axis
 
 from chaoswf.files import write_netcdf
-from chaoswf.report.cells import Cells
-from chaoswf.report.choices import panels, spaced
+from chaoswf.report.analysis.cells import Cells
+from chaoswf.report.analysis.choices import panels, spaced
 
 NOISE = {0: 1, 0.05: 2, 0.1: 3}
 

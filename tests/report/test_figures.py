@@ -9,9 +9,9 @@ from report_inputs import as_blocks, made_cube, with_axis
 
 import chaoswf as cw
 from chaoswf.files import write_netcdf
-from chaoswf.report.cells import Cells
-from chaoswf.report.gallery import saved_figures
-from chaoswf.report.sweep_figures import draw_sweep, sweep_pictures
+from chaoswf.report.analysis.cells import Cells
+from chaoswf.report.figures.gallery import saved_figures
+from chaoswf.report.figures.sweep import draw_sweep, sweep_pictures
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from report_inputs import as_blocks, made_cube
 
-from chaoswf.report.cells import Cells
+from chaoswf.report.analysis.cells import Cells
 from chaoswf.report.findings import (
     equal_windows,
     local_linear,

@@ -12,11 +12,11 @@ from report_inputs import as_blocks, made_cube
 
 import chaoswf as cw
 from chaoswf.files import write_netcdf
-from chaoswf.report.inputs import Section, SeriesFiles, SweepFiles, Table
-from chaoswf.report.page import write_page
-from chaoswf.report.published import references
-from chaoswf.report.series_figures import draw_series
-from chaoswf.report.sweep_figures import draw_sweep
+from chaoswf.report.analysis.published import references
+from chaoswf.report.figures.series import draw_series
+from chaoswf.report.figures.sweep import draw_sweep
+from chaoswf.report.page.inputs import Section, SeriesFiles, SweepFiles, Table
+from chaoswf.report.page.writing import write_page
 
 ODD = '<b>&"x</script>$\\oops{$'
 HENON = {"system": "henon", "a": 1.4, "b": 0.3, "dt": 1.0, "length": 2000, "noise": 0.0}

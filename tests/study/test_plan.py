@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from studies import CHECKOUT, TINY, tiny
 
-from chaoswf.study.loading import load_study, parse_study
-from chaoswf.study.plan import Plan
+from chaoswf.study.planning.plan import Plan
+from chaoswf.study.settings.loading import load_study, parse_study
 
 
 def plain_cells(study, sweep):

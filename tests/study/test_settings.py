@@ -5,8 +5,8 @@ import pytest
 import yaml
 from studies import CHECKOUT, TINY, tiny
 
-from chaoswf.study.chosen import cell_sweep
-from chaoswf.study.loading import as_yaml, load_study, parse_study, schema
+from chaoswf.study.settings.chosen import cell_sweep
+from chaoswf.study.settings.loading import as_yaml, load_study, parse_study, schema
 
 HENON, GRID = TINY["series"][0], TINY["sweeps"][0]
 
@@ -85,7 +85,10 @@ def test_the_resolved_config_gives_the_same_study(name):
 
 
 def test_the_schema_is_that_of_the_settings():
-    """To renew it: python -m chaoswf.study.loading > workflow/schemas/config.schema.json"""
+    """To renew it:
+
+    python -m chaoswf.study.settings.loading > workflow/schemas/config.schema.json
+    """
     assert (CHECKOUT / "workflow" / "schemas" / "config.schema.json").read_text() == schema()
 
 

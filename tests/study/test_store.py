@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_info
 
 import chaoswf as cw
 from chaoswf.files import write_netcdf
-from chaoswf.study import scoring, store
-from chaoswf.study.cubes import sweep_cube
-from chaoswf.study.textbook import textbook_sweep
+from chaoswf.study.jobs.cubes import sweep_cube
+from chaoswf.study.jobs.textbook import textbook_sweep
+from chaoswf.study.store import packs, scoring
 
 VALID = 3 * 2  # The tiny study's cells, times its realisations.
 
@@ -115,7 +115,7 @@ def test_a_job_uses_exactly_its_threads(threads):
         together.wait()
         return threading.get_ident(), max(pool["num_threads"] for pool in threadpool_info())
 
-    workers, blas = zip(*store.in_threads(work, range(6 * threads), threads), strict=True)
+    workers, blas = zip(*packs.in_threads(work, range(6 * threads), threads), strict=True)
     assert (len(set(workers)), set(blas)) == (threads, {1})
 
 
@@ -190,7 +190,7 @@ def test_a_job_that_fails_keeps_what_it_had_finished(tmp_path, monkeypatch):
 
 
 def test_a_long_job_saves_as_it_goes(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "_SECONDS_BETWEEN_PACKS", 0)
+    monkeypatch.setattr(packs, "_SECONDS_BETWEEN_PACKS", 0)
     steps = Steps(tmp_path).prepare(TINY)
     steps.predict()
     assert len(steps.packs()) == 2

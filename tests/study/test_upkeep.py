@@ -4,10 +4,10 @@ import pytest
 import xarray as xr
 from studies import TINY, Steps, tiny
 
-from chaoswf.study.loading import load_study, parse_study
-from chaoswf.study.prune import plan_pruning
-from chaoswf.study.scaffold import create_study
-from chaoswf.study.status import Progress, survey
+from chaoswf.study.settings.loading import load_study, parse_study
+from chaoswf.study.upkeep.prune import plan_pruning
+from chaoswf.study.upkeep.scaffold import create_study
+from chaoswf.study.upkeep.status import Progress, survey
 
 
 @pytest.fixture

@@ -18,10 +18,10 @@ from plain_sweep import plain_nrmse
 from studies import CHECKOUT, CUBE, SPLIT, TINY, Folder, Steps, rules_in, tiny
 
 import chaoswf as cw
-from chaoswf.study.loading import load_study
-from chaoswf.study.prune import plan_pruning
-from chaoswf.study.scaffold import create_study
-from chaoswf.study.status import survey
+from chaoswf.study.settings.loading import load_study
+from chaoswf.study.upkeep.prune import plan_pruning
+from chaoswf.study.upkeep.scaffold import create_study
+from chaoswf.study.upkeep.status import survey
 
 DRAWING = {"figures", "page"}
 
@@ -109,7 +109,7 @@ def test_an_edit_to_show_only_redraws(folder):
 @pytest.mark.parametrize(
     ("file", "rerun", "kept"),
     [
-        ("report/maps.py", DRAWING, {"series", "diagnostics", "predictions", "cube"}),
+        ("report/drawing/maps.py", DRAWING, {"series", "diagnostics", "predictions", "cube"}),
         ("diagnostics/dataset.py", {"diagnostics", "portraits"}, {"series", "predictions", "cube"}),
         ("sweeps/engine.py", {"kernels", "predictions", "cube", *DRAWING}, {"series", "portraits"}),
         ("systems/integrators.py", {"solver", "series", "cube"}, set()),

@@ -6,10 +6,11 @@ import pytest
 from driven import STRUCTURE, driven, response
 from studies import Folder, rules_in
 
-from chaoswf.report.transfer_figures import draw_transfer
-from chaoswf.report.transfer_section import transfer_section
-from chaoswf.study.loading import parse_study
-from chaoswf.study.transfer_job import transfer_dataset, write_transfer
+from chaoswf.files import write_netcdf
+from chaoswf.report.figures.transfer import draw_transfer
+from chaoswf.report.page.transfer import transfer_section
+from chaoswf.study.jobs.transfer import transfer_dataset
+from chaoswf.study.settings.loading import parse_study
 
 RIVER = {"name": "river", "file": "river.csv", "input": "rain", "output": "flow", **STRUCTURE}
 STAGES = {"identify", "transfer_figures", "transfer_page", "transfer"}
@@ -42,7 +43,8 @@ def test_the_test_part_decides_nothing(tmp_path):
 def test_a_study_with_no_usable_fit_still_reports(tmp_path):
     u = np.random.default_rng(0).normal(size=200)
     pair = write_river(tmp_path, response(u, [1, -1.55, 0.525]), u)
-    write_transfer(pair.model_copy(update={"method": "ls"}), 0, tmp_path / "river.nc")
+    found = transfer_dataset(pair.model_copy(update={"method": "ls"}), 0)
+    write_netcdf(found, tmp_path / "river.nc")
     draw_transfer(tmp_path / "river.nc", tmp_path / "figures")
     assert "is unstable" in transfer_section(tmp_path / "river.nc", None).paragraphs[1]
 

@@ -1,20 +1,23 @@
-# The checked study, its plan, and the functions that give each rule its inputs and resources.
+# The checked study, its plan, and the functions that give each rule its inputs.
 
 import os
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from chaoswf.study import stamps
-from chaoswf.study.chosen import cell_sweep
-from chaoswf.study.costs import megabytes_to_hold, minutes_to_allow
 from chaoswf.study.keys import key_of_file
-from chaoswf.study.loading import parse_study
 from chaoswf.study.locations import SOURCE
-from chaoswf.study.plan import TYPICAL_GRID, Plan, likely_length
-from chaoswf.study.series_settings import Measured
-from chaoswf.study.values import NAME_PATTERN
+from chaoswf.study.planning import network_runs, stamps
+from chaoswf.study.planning.plan import Plan
+from chaoswf.study.settings.chosen import cell_sweep
+from chaoswf.study.settings.loading import parse_study
+from chaoswf.study.settings.series import Measured
+from chaoswf.study.settings.transfer import MeasuredPair
+from chaoswf.study.settings.values import NAME_PATTERN
 from chaoswf.systems.catalogue import SYSTEMS
+
+TRANSFER_RESULTS = "results/transfer/{pair}.nc"
+TRANSFER_FIGURES = "reports/figures/transfer/{pair}"
 
 try:
     study = parse_study(config)
@@ -29,6 +32,7 @@ os.environ.update(CHAOSWF_SOURCE=str(SOURCE))
 wildcard_constraints:
     series=NAME_PATTERN,
     sweep=NAME_PATTERN,
+    pair=NAME_PATTERN,
     shard=r"[0-9a-f]+",
     cell=r"[^/]+",
 
@@ -78,35 +82,24 @@ def suggestion_for(sweeps):
     return [f"results/store/suggestions/{name}.json" for name in names]
 
 
-def series_memory(wildcards, attempt):
-    series = series_of(wildcards)
-    values = likely_length(series) * (study.realisations_of(series) + 10)
-    return attempt * megabytes_to_hold(values, copies=5)
+def pair_of(wildcards):
+    return study.pair_named(wildcards.pair)
 
 
-def series_minutes(wildcards, attempt):
-    series = series_of(wildcards)
-    points = likely_length(series) * study.realisations_of(series)
-    return attempt * minutes_to_allow(points / 5000)
+def pair_file(wildcards):
+    pair = pair_of(wildcards)
+    return pair.file if isinstance(pair, MeasuredPair) else []
 
 
-def shard_memory(wildcards, threads, attempt):
-    shard = shard_of(wildcards)
-    errors = shard.size * shard.series.horizon * len(shard.sweep.measures)
-    return attempt * megabytes_to_hold(errors + 10 * threads * likely_length(shard.series), 3)
+def transfer_files(pairs):
+    """The inputs of a page that shows these studies."""
+    names = [pair.name for pair in pairs]
+    return {
+        "transfer": expand(TRANSFER_RESULTS, pair=names),
+        "transfer_figures": expand(TRANSFER_FIGURES, pair=names),
+    }
 
 
-def cube_memory(wildcards, attempt):
-    series, sweep = series_of(wildcards), sweep_of(wildcards).completed(TYPICAL_GRID)
-    errors = sweep.size * series.horizon * len(sweep.measures)
-    values = (errors + likely_length(series)) * study.realisations_of(series)
-    return attempt * megabytes_to_hold(values, copies=5)
-
-
-def page_memory(wildcards, attempt):
-    sizes = [sweep.size * study.series_named(sweep.series).horizon for sweep in study.sweeps]
-    return attempt * megabytes_to_hold(max(sizes, default=0) * study.realisations, copies=5)
-
-
-def half_an_hour(wildcards, attempt):
-    return attempt * 30
+def page_target(page):
+    """The inputs of a target that brings this page up to date."""
+    return [f"reports/{page}.html", *stamps.stamps_behind(study, page)]

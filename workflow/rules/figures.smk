@@ -63,10 +63,10 @@ rule page:
         textbook=[f"results/textbook/{name}.nc" for name in study.swept_series],
         cubes=[f"results/cubes/{sweep.name}.nc" for sweep in study.sweeps],
         figures=[f"reports/figures/sweeps/{sweep.name}" for sweep in study.sweeps],
-        stamp=stamps.page_stamp(study),
+        stamp=stamps.page_stamp(study, "index"),
     output:
         page=report("reports/index.html", caption="../report/page.rst", category="Findings"),
-        findings=directory("reports/figures/findings"),
+        figures=directory("reports/figures/findings"),
     log:
         "logs/page.log",
     conda:

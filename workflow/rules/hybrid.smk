@@ -1,15 +1,14 @@
 rule hybrid:
     """A linear model with an Elman network on its residuals, on two systems and on each file."""
     input:
-        "reports/hybrid.html",
-        network_stamps.hybrid_stamps(study),
+        page_target("hybrid"),
     localrule: True
 
 
 rule hybrid_on_system:
     """The linear part alone and the three trainings of the network, from one seed."""
     input:
-        stamp=lambda wildcards: network_stamps.hybrid_stamp(study),
+        stamp=stamps.hybrid_stamp(study),
     output:
         "results/hybrid/systems/{system}/seed{seed}.nc",
     log:
@@ -32,7 +31,7 @@ rule hybrid_on_system:
 use rule hybrid_on_system as hybrid_on_file with:
     input:
         series="results/series/{series}.nc",
-        stamp=lambda wildcards: network_stamps.hybrid_stamp(study),
+        stamp=stamps.hybrid_stamp(study),
     output:
         "results/hybrid/files/{series}/seed{seed}.nc",
     log:
@@ -45,8 +44,8 @@ use rule hybrid_on_system as hybrid_on_file with:
 rule hybrid_page:
     """The errors of each variant on each series."""
     input:
-        runs=expand("results/hybrid/{name}.nc", name=network_stamps.hybrid_runs(study)),
-        stamp=lambda wildcards: network_stamps.section_stamp(study, "hybrid"),
+        runs=expand("results/hybrid/{name}.nc", name=network_runs.hybrid_runs(study)),
+        stamp=stamps.page_stamp(study, "hybrid"),
     output:
         page="reports/hybrid.html",
         figures=directory("reports/figures/hybrid"),
@@ -60,4 +59,4 @@ rule hybrid_page:
     params:
         study=lambda wildcards: study,
     script:
-        "../scripts/hybrid_page.py"
+        "../scripts/page.py"

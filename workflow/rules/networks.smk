@@ -1,15 +1,14 @@
 rule networks:
     """Recurrent networks under several optimisers, beside the local and kernel models."""
     input:
-        "reports/networks.html",
-        network_stamps.networks_stamps(study),
+        page_target("networks"),
     localrule: True
 
 
 rule training:
     """Train one network with one optimiser from one seed, and score it."""
     input:
-        stamp=lambda wildcards: network_stamps.training_stamp(study),
+        stamp=stamps.training_stamp(study),
     output:
         "results/networks/{model}_{optimiser}_seed{seed}.nc",
     log:
@@ -34,13 +33,13 @@ rule training:
 rule rival:
     """The local or the kernel model, on the networks' inputs and split."""
     input:
-        stamp=lambda wildcards: network_stamps.rival_stamp(study),
+        stamp=stamps.rival_stamp(study),
     output:
         "results/networks/{model}.nc",
     log:
         "logs/rival/{model}.log",
     wildcard_constraints:
-        model="|".join(network_stamps.RIVALS),
+        model="|".join(network_runs.RIVALS),
     conda:
         "../../envs/environment.yaml"
     resources:
@@ -56,9 +55,9 @@ rule rival:
 rule networks_page:
     """The table beside the paper's, the learning curves and the forecasts."""
     input:
-        trainings=expand("results/networks/{name}.nc", name=network_stamps.trainings(study)),
-        rivals=expand("results/networks/{model}.nc", model=network_stamps.RIVALS),
-        stamp=lambda wildcards: network_stamps.section_stamp(study, "networks"),
+        trainings=expand("results/networks/{name}.nc", name=network_runs.trainings(study)),
+        rivals=expand("results/networks/{model}.nc", model=network_runs.RIVALS),
+        stamp=stamps.page_stamp(study, "networks"),
     output:
         page="reports/networks.html",
         figures=directory("reports/figures/networks"),
@@ -72,4 +71,4 @@ rule networks_page:
     params:
         study=lambda wildcards: study,
     script:
-        "../scripts/networks_page.py"
+        "../scripts/page.py"

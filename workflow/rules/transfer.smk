@@ -1,12 +1,7 @@
-include: "transfer_inputs.smk"
-
-
 rule transfer:
     """The transfer-function studies alone: those configured, or else a simulated one."""
     input:
-        "reports/transfer.html",
-        stamps.transfer_stamps(study, study.pairs),
-        stamps.page_stamp(study, "transfer_page"),
+        page_target("transfer"),
     localrule: True
 
 
@@ -35,7 +30,7 @@ rule transfer_figures:
     """The ranking, fit, impulse response, parameter paths and skill."""
     input:
         results=TRANSFER_RESULTS,
-        stamp=stamps.transfer_figures_stamp(),
+        stamp=stamps.code_stamp("transfer_figures"),
     output:
         report(
             directory(TRANSFER_FIGURES),
@@ -60,9 +55,9 @@ rule transfer_page:
     """A report that holds only the transfer functions, and so needs no sweep."""
     input:
         **transfer_files(study.pairs),
-        stamp=stamps.page_stamp(study, "transfer_page"),
+        stamp=stamps.page_stamp(study, "transfer"),
     output:
-        "reports/transfer.html",
+        page="reports/transfer.html",
     log:
         "logs/transfer_page.log",
     conda:
@@ -73,4 +68,4 @@ rule transfer_page:
     params:
         study=lambda wildcards: study,
     script:
-        "../scripts/transfer_page.py"
+        "../scripts/page.py"

@@ -1,8 +1,8 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.cubes import lone_cell, sweep_cube
-from chaoswf.study.jobs import running
-from chaoswf.study.series_files import SeriesFile
-from chaoswf.study.settings import check_fits
+from chaoswf.study.jobs.cubes import lone_cell, sweep_cube
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import SeriesFile
+from chaoswf.study.settings.study import check_fits
 
 with running(snakemake) as store:
     series, sweep = snakemake.params.series, snakemake.params.sweep

@@ -1,8 +1,8 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.chosen import with_suggestion
-from chaoswf.study.cubes import sweep_cube
-from chaoswf.study.jobs import running
-from chaoswf.study.series_files import SeriesFile
+from chaoswf.study.jobs.cubes import sweep_cube
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import SeriesFile
+from chaoswf.study.settings.chosen import with_suggestion
 
 with running(snakemake) as store:
     sweep = with_suggestion(snakemake.params.sweep, snakemake.input.suggestion)

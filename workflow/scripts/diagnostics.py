@@ -1,7 +1,7 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.diagnosed import diagnostics_dataset
-from chaoswf.study.jobs import running
-from chaoswf.study.series_files import SeriesFile
+from chaoswf.study.jobs.diagnostics import diagnostics_dataset
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import SeriesFile
 
 with running(snakemake) as store:
     dataset = diagnostics_dataset(SeriesFile(snakemake.input.series), store, snakemake.threads)

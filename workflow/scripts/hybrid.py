@@ -1,7 +1,7 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.hybrid_job import measured_hybrids, simulated_hybrids
-from chaoswf.study.jobs import running
-from chaoswf.study.network_settings import Hybrids
+from chaoswf.study.jobs.hybrid import measured_hybrids, simulated_hybrids
+from chaoswf.study.jobs.running import running
+from chaoswf.study.settings.networks import Hybrids
 
 with running(snakemake):
     settings, source = Hybrids(**snakemake.params.settings), snakemake.params.source

@@ -1,5 +1,7 @@
-from chaoswf.study.jobs import running
-from chaoswf.study.transfer_job import write_transfer
+from chaoswf.files import write_netcdf
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.transfer import transfer_dataset
 
 with running(snakemake):
-    write_transfer(snakemake.params.pair, snakemake.params.seed, snakemake.output[0])
+    dataset = transfer_dataset(snakemake.params.pair, snakemake.params.seed)
+    write_netcdf(dataset, snakemake.output[0])

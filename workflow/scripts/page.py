@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from chaoswf.study.jobs import running
-from chaoswf.study.overview import write_overview
+from chaoswf.study.jobs.pages import WRITERS
+from chaoswf.study.jobs.running import running
 
 with running(snakemake):
-    logs, output = Path(snakemake.log[0]).parent, snakemake.output
-    write_overview(snakemake.params.study, snakemake.input, logs, output.page, output.findings)
+    write, logs = WRITERS[Path(snakemake.output.page).stem], Path(snakemake.log[0]).parent
+    write(snakemake.params.study, snakemake.input, snakemake.output, logs)

@@ -1,7 +1,7 @@
-from chaoswf.study.chosen import with_suggestion
-from chaoswf.study.jobs import running
-from chaoswf.study.series_files import SeriesFile
-from chaoswf.study.shards import run_shard
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import SeriesFile
+from chaoswf.study.jobs.shards import run_shard
+from chaoswf.study.settings.chosen import with_suggestion
 
 with running(snakemake) as store:
     shard = snakemake.params.shard

@@ -1,6 +1,6 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.jobs import running
-from chaoswf.study.network_rivals import rival_dataset
+from chaoswf.study.jobs.rivals import rival_dataset
+from chaoswf.study.jobs.running import running
 
 with running(snakemake):
     write_netcdf(rival_dataset(*snakemake.params, snakemake.wildcards.model), snakemake.output[0])

@@ -1,8 +1,8 @@
-from chaoswf.study.jobs import running
-from chaoswf.study.measured import measured_dataset
-from chaoswf.study.series_files import write_series
-from chaoswf.study.series_settings import Measured
-from chaoswf.study.simulated import simulated_dataset
+from chaoswf.study.jobs.measured import measured_dataset
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import write_series
+from chaoswf.study.jobs.simulated import simulated_dataset
+from chaoswf.study.settings.series import Measured
 
 with running(snakemake) as store:
     series, seed = snakemake.params.series, snakemake.params.seed

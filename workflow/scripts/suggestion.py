@@ -1,6 +1,6 @@
-from chaoswf.study.jobs import running
-from chaoswf.study.series_files import SeriesFile
-from chaoswf.study.suggested import write_suggestion
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import SeriesFile
+from chaoswf.study.jobs.suggestion import write_suggestion
 
 with running(snakemake):
     file = SeriesFile(snakemake.input.series)

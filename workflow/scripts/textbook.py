@@ -1,9 +1,9 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.chosen import with_suggestion
-from chaoswf.study.cubes import sweep_cube
-from chaoswf.study.jobs import running
-from chaoswf.study.series_files import SeriesFile
-from chaoswf.study.textbook import textbook_sweep
+from chaoswf.study.jobs.cubes import sweep_cube
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.series_files import SeriesFile
+from chaoswf.study.jobs.textbook import textbook_sweep
+from chaoswf.study.settings.chosen import with_suggestion
 
 with running(snakemake) as store:
     series, file = snakemake.params.series, SeriesFile(snakemake.input.series)

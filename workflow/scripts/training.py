@@ -1,6 +1,6 @@
 from chaoswf.files import write_netcdf
-from chaoswf.study.jobs import running
-from chaoswf.study.network_job import training_dataset
+from chaoswf.study.jobs.running import running
+from chaoswf.study.jobs.training import training_dataset
 
 with running(snakemake):
     model, optimiser, seed = snakemake.wildcards

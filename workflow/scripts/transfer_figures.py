@@ -1,5 +1,5 @@
-from chaoswf.report.transfer_figures import draw_transfer
-from chaoswf.study.jobs import running
+from chaoswf.report.figures.transfer import draw_transfer
+from chaoswf.study.jobs.running import running
 
 with running(snakemake):
     draw_transfer(snakemake.input.results, snakemake.output[0])

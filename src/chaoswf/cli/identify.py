@@ -108,6 +108,6 @@ def _with_coefficients(table: "pd.DataFrame", summary: "xr.Dataset") -> "pd.Data
 
 
 def _figure(summary: "xr.Dataset") -> "Figure":
-    from chaoswf.report.transfer_figures import transfer_overview
+    from chaoswf.report.figures.transfer import transfer_overview
 
     return transfer_overview(summary)

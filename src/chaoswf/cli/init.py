@@ -32,7 +32,7 @@ def init(
       chaoswf init study --data levels.csv && cd study && snakemake --cores all
     """
     from chaoswf.series.reading.options import listed_codes
-    from chaoswf.study.scaffold import create_study
+    from chaoswf.study.upkeep.scaffold import create_study
 
     options = reading.given() | ({"column": column} if column else {})
     if options and not data:

@@ -25,8 +25,8 @@ def prune(
     Example:
       chaoswf prune study
     """
-    from chaoswf.study.loading import load_study
-    from chaoswf.study.prune import plan_pruning
+    from chaoswf.study.settings.loading import load_study
+    from chaoswf.study.upkeep.prune import plan_pruning
 
     pruning = plan_pruning(load_study(directory, configfile), directory)
     typer.echo(pruning.describe(), err=json)

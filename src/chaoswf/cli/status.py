@@ -22,8 +22,8 @@ def status(
     Example:
       chaoswf status study
     """
-    from chaoswf.study.loading import load_study
-    from chaoswf.study.status import survey
+    from chaoswf.study.settings.loading import load_study
+    from chaoswf.study.upkeep.status import survey
 
     sweeps = survey(load_study(directory, configfile), directory)
     rows = [

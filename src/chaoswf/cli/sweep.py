@@ -63,7 +63,7 @@ def sweep(
     """
     import numpy as np
 
-    from chaoswf.report.best import best_by_horizon
+    from chaoswf.report.analysis.best import best_by_horizon
     from chaoswf.series.checks import require_variation
     from chaoswf.series.holding_out import default_split
     from chaoswf.sweeps.cells import check_split

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import xarray as xr
 
 from chaoswf.arrays import Floats
 
@@ -60,3 +61,10 @@ def mean_interval(samples: Floats) -> Interval:
 def halves(count: int) -> tuple[slice, slice]:
     """The samples that make a choice, and the others, which score it."""
     return slice(0, count // 2), slice(count // 2, count)
+
+
+def median(estimates: xr.DataArray) -> float:
+    """The median over realisations; NaN unless most of them have an estimate."""
+    values = estimates.values.ravel()
+    known = values[~np.isnan(values)]
+    return float(np.median(known)) if 2 * len(known) > len(values) else np.nan

@@ -70,6 +70,12 @@ def series_text(settings: Mapping[str, Any]) -> str:
     return ", ".join([str(source), *texts])
 
 
+def with_units(name: str, attributes: Mapping[Any, Any]) -> str:
+    """Such as "flow (m3/s)", from a variable's attributes. A pure number has only its name."""
+    units = attributes.get("units")
+    return name if units in (None, "", "1") else f"{name} ({units})"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

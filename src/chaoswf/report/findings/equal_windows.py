@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.report import curves
-from chaoswf.report.choices import telling_horizons
+from chaoswf.report.analysis.choices import telling_horizons
+from chaoswf.report.drawing import curves
 from chaoswf.report.findings.evidence import Check, Claim, Evidence, Subject, log_errors
 from chaoswf.report.statistics import average, mean_interval
 from chaoswf.report.wording import band_text
@@ -63,4 +63,5 @@ CLAIM = Claim(
     needs="a known dimension D, and three or more windows with m > 2D + 1, some at several delays",
     caption=f"The error of each embedding with m > 2D + 1. Bars span {band_text()} of samples.",
     examine=examine,
+    add_key=None,
 )

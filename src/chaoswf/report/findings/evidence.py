@@ -6,10 +6,12 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from chaoswf.arrays import Floats
-from chaoswf.report.cells import Cells
-from chaoswf.report.scales import FLOOR
+from chaoswf.report.analysis.cells import Cells
+from chaoswf.report.analysis.scales import FLOOR
+from chaoswf.report.drawing import curves
 from chaoswf.report.statistics import Interval, average, halves, mean_interval
 
 HOLDS, FAILS, FAILS_IN_PART, UNDECIDED = "holds", "fails", "fails in part", "undecided"
@@ -70,6 +72,7 @@ class Claim:
     needs: str
     caption: str
     examine: Callable[[Subject], Evidence | None]
+    add_key: Callable[[Figure, Sequence[Cells]], None] | None = curves.add_key
 
 
 def combined(verdicts: Iterable[str]) -> str:

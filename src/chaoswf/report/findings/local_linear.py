@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from chaoswf.report import curves
-from chaoswf.report.cells import Cells
+from chaoswf.report.analysis.cells import Cells
+from chaoswf.report.drawing import curves
+from chaoswf.report.drawing.style import COLOURS
 from chaoswf.report.findings.evidence import (
     Check,
     Claim,
@@ -13,7 +14,6 @@ from chaoswf.report.findings.evidence import (
     split_log_errors,
 )
 from chaoswf.report.statistics import average
-from chaoswf.report.style import COLOURS
 
 SMALL_K, LARGE_K = 16, 32
 TYPICAL_SMALL_K = 8

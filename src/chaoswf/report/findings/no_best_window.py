@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from chaoswf.report import curves
+from chaoswf.report.analysis.scales import USEFUL
+from chaoswf.report.drawing import curves
 from chaoswf.report.findings.evidence import (
     Check,
     Claim,
@@ -13,7 +14,6 @@ from chaoswf.report.findings.evidence import (
     ratio,
     split_log_errors,
 )
-from chaoswf.report.scales import USEFUL
 
 COST = 1.05
 
@@ -57,4 +57,5 @@ CLAIM = Claim(
     needs="three or more windows, and useful forecasts at two or more horizons",
     caption="The window of the embedding with the least error, against horizon.",
     examine=examine,
+    add_key=partial(curves.add_key, centre=curves.BEST_OVERALL),
 )

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from chaoswf.arrays import Floats
-from chaoswf.report import curves, style
-from chaoswf.report.cells import Cells
+from chaoswf.report.analysis.cells import Cells
+from chaoswf.report.analysis.scales import USEFUL
+from chaoswf.report.drawing import curves, style
 from chaoswf.report.findings.evidence import (
     Check,
     Claim,
@@ -16,7 +17,6 @@ from chaoswf.report.findings.evidence import (
     ratio,
     split_log_errors,
 )
-from chaoswf.report.scales import USEFUL
 
 OSCILLATES = 1.1
 STEADY = 1.5

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from chaoswf.report import curves
+from chaoswf.report.analysis.scales import USEFUL
+from chaoswf.report.drawing import curves
 from chaoswf.report.findings.evidence import (
     Check,
     Claim,
@@ -13,7 +14,6 @@ from chaoswf.report.findings.evidence import (
     ratio,
     split_log_errors,
 )
-from chaoswf.report.scales import USEFUL
 from chaoswf.report.wording import settings_text
 
 SHORT = 3  # The window of m = 4 and tau = 1, the shortest with m > 2D + 1.

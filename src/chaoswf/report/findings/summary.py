@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chaoswf.report import curves, style
+from chaoswf.report.drawing import style
+from chaoswf.report.figures.gallery import Picture
 from chaoswf.report.findings import (
     equal_windows,
     local_linear,
@@ -20,7 +21,6 @@ from chaoswf.report.findings.evidence import (
     Subject,
     combined,
 )
-from chaoswf.report.gallery import Picture
 
 CLAIMS = [
     module.CLAIM
@@ -55,9 +55,8 @@ class Finding:
         for ax, item in zip(axes, shown, strict=True):
             item.draw(ax)
             style.name_panel(ax, item.subject.name)
-        if self.claim is not equal_windows.CLAIM:
-            centre = curves.BEST_OVERALL if self.claim is no_best_window.CLAIM else None
-            curves.add_key(figure, [item.cells for item in shown], centre)
+        if self.claim.add_key:
+            self.claim.add_key(figure, [item.cells for item in shown])
         return Picture(self.claim.name, self.claim.caption, figure)
 
 

@@ -1,0 +1,1 @@
+"""The numbers that figures and tables show. Nothing here loads matplotlib."""

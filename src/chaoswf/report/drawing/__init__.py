@@ -1,0 +1,1 @@
+"""Single panels, each drawn on the axes that it is given."""

@@ -1,0 +1,1 @@
+"""The HTML page: its tables, its sections and its template."""

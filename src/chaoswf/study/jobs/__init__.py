@@ -1,0 +1,1 @@
+"""The work of the rules, which the scripts in workflow/scripts call."""

@@ -1,0 +1,1 @@
+"""The cache of what a study has computed, and the scoring of cells through it."""

@@ -1,0 +1,1 @@
+"""Creating, surveying and pruning a study's folder, outside Snakemake."""

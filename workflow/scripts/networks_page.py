@@ -1,8 +1,0 @@
-from pathlib import Path
-
-from chaoswf.study.jobs import running
-from chaoswf.study.network_pages import write_networks_page
-
-with running(snakemake):
-    logs, output = Path(snakemake.log[0]).parent, snakemake.output
-    write_networks_page(snakemake.params.study, snakemake.input, logs, output.page, output.figures)
