@@ -134,6 +134,26 @@ def test_an_edit_to_the_engine_recomputes_with_a_fresh_kernel(folder):
     xr.testing.assert_allclose(folder.load().mae, before.mae)
 
 
+def test_an_edit_to_a_module_that_a_users_system_imports_simulates_it_again(tmp_path):
+    files = {
+        "mine.py": "import numpy\nfrom rates import R\n\ndef step(x):\n    return R * x * (1 - x)",
+        "rates.py": "from lab.constants import R",
+        "lab/constants.py": "R = 3.9",
+    }
+    (tmp_path / "code" / "lab").mkdir(parents=True)
+    for name, text in files.items():
+        (tmp_path / "code" / name).write_text(text)
+    own = {"system": "code/mine.py:step", "kind": "map", "start": 0.3}
+    folder, series = Folder(tmp_path, tiny(series=own)), "results/series/henon.nc"
+    folder.run(series)
+    (tmp_path / "code" / "unused.py").write_text("R = 0")
+    assert folder.pending(series) == set()
+    (tmp_path / "code" / "lab" / "constants.py").write_text("R = 3.85")
+    folder.run(series)
+    x = folder.load(series).x.values
+    np.testing.assert_allclose(x[:, 1:], 3.85 * x[:, :-1] * (1 - x[:, :-1]))
+
+
 def test_other_settings_are_noticed_without_the_records_of_snakemake(folder):
     series = "results/series/henon.nc"
     folder.configure(tiny(series={"a": 1.3}))

@@ -8,12 +8,12 @@ import xarray as xr
 from chaoswf.arrays import Floats
 from chaoswf.digest import source_digest
 from chaoswf.study.jobs.labels import label
-from chaoswf.study.keys import key_of, key_of_file
+from chaoswf.study.keys import key_of
+from chaoswf.study.settings.own_systems import own_code_key
 from chaoswf.study.settings.series import Simulated
 from chaoswf.study.store.packs import Store, array_from, bytes_of, remembered
 from chaoswf.systems.catalogue import SYSTEMS
 from chaoswf.systems.realisations import add_noise, trajectory
-from chaoswf.systems.sources import source_file
 
 TRAJECTORIES = "trajectories"
 
@@ -52,8 +52,7 @@ def observations(series: Simulated, seed: int, count: int, store: Path) -> list[
 
 
 def trajectory_keys(series: Simulated, seed: int, count: int) -> list[str]:
-    file = source_file(series.system)
-    code = source_digest("chaoswf.systems.realisations"), file and key_of_file(file)
+    code = source_digest("chaoswf.systems.realisations"), own_code_key(series.system)
     settings = series.system, series.length, series.dt, sorted(series.parameters.items())
     return [key_of(code, settings, seed, index) for index in range(count)]
 

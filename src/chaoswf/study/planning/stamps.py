@@ -10,12 +10,12 @@ from pathlib import Path
 from chaoswf.digest import source_digest
 from chaoswf.study.keys import key_of, key_of_file
 from chaoswf.study.locations import SOURCE, STORE
+from chaoswf.study.settings.own_systems import own_code_key
 from chaoswf.study.settings.series import Measured, Simulated
 from chaoswf.study.settings.study import Study
 from chaoswf.study.settings.sweeps import Sweep
 from chaoswf.study.settings.transfer import MeasuredPair, SimulatedPair
 from chaoswf.systems.catalogue import SYSTEMS
-from chaoswf.systems.sources import source_file
 
 # The code behind each stage whose products depend on nothing else but their input files.
 _CODE = {
@@ -47,9 +47,9 @@ def kernels_stamp(part: str) -> str:
 def series_stamp(study: Study, series: Simulated | Measured) -> str:
     module = "simulated" if isinstance(series, Simulated) else "measured"
     code = source_digest(f"chaoswf.study.jobs.{module}", "chaoswf.study.jobs.series_files")
-    file = isinstance(series, Simulated) and source_file(series.system)
+    own_code = isinstance(series, Simulated) and own_code_key(series.system)
     count = study.realisations_of(series)
-    return stamp("series", series.name, code, series, study.seed, count, file and key_of_file(file))
+    return stamp("series", series.name, code, series, study.seed, count, own_code)
 
 
 def cube_stamp(sweep: Sweep) -> str:

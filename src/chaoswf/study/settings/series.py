@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Discriminator, Field, StrictInt, Tag, model_validator
 
+from chaoswf.study.settings.own_systems import load_system
 from chaoswf.study.settings.values import Count, Level, Name, Positive, Settings, read_number
 from chaoswf.sweeps.cells import check_split
 from chaoswf.systems.catalogue import SYSTEMS, resolve
-from chaoswf.systems.sources import load_function, source_file
+from chaoswf.systems.sources import source_file
 
 MAX_POINTS_IN_STUDY = 50_000_000
 
@@ -58,7 +59,7 @@ class Simulated(_Series):
         if source_file(self.system):
             from chaoswf.systems.own import describe  # Loads NumPy, which dry runs do without.
 
-            system, _ = describe(load_function(self.system), self.dt, given)
+            system, _ = describe(load_system(self.system), self.dt, given)
         else:
             system = resolve(self.system, self.dt, **given)
             given = dict(system.parameters)
