@@ -182,6 +182,20 @@ def test_a_fault_in_the_config_stops_the_run_before_any_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.parametrize(
+    ("target", "error"),
+    [
+        ("predictions/henon/m2_tau1_k4_q3", "no valid cell: q = 3 exceeds m = 2"),
+        ("cubes/gird", "unknown sweep 'gird' (did you mean 'grid'?); expected one of grid"),
+    ],
+)
+def test_a_target_that_cannot_be_made_is_one_line(tmp_path, target, error):
+    output = Folder(tmp_path, TINY).run(f"results/{target}.nc", succeeds=False)
+    assert output.splitlines()[-1] == f"error: {error}"
+    assert "Traceback" not in output
+    assert not [*tmp_path.glob("results"), *tmp_path.glob(".snakemake/locks/*")]
+
+
 def test_a_config_file_inherits_nothing_from_the_default_study(tmp_path):
     (tmp_path / "mine.yaml").write_text("series: [{name: wave, system: sine, length: 500}]")
     folder = Folder(tmp_path, snakefile=CHECKOUT / "workflow" / "Snakefile")

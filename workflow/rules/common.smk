@@ -1,6 +1,7 @@
 # The checked study, its plan, and the functions that give each rule its inputs.
 
 import os
+import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -37,15 +38,24 @@ wildcard_constraints:
     cell=r"[^/]+",
 
 
+def asked_for(find, *names):
+    """What a target names. Snakemake would bury any exception here in a traceback."""
+    try:
+        return find(*names)
+    except ValueError as error:
+        sys.exit(f"error: {error}")
+
+
 def series_of(wildcards):
-    name = wildcards.get("series") or sweep_of(wildcards).series
-    return study.series_named(name)
+    is_swept = wildcards.get("sweep") or wildcards.get("cell")
+    name = sweep_of(wildcards).series if is_swept else wildcards.series
+    return asked_for(study.series_named, name)
 
 
 def sweep_of(wildcards):
     if wildcards.get("cell"):
-        return cell_sweep(study, wildcards.series, wildcards.cell)
-    return study.sweep_named(wildcards.sweep)
+        return asked_for(cell_sweep, study, wildcards.series, wildcards.cell)
+    return asked_for(study.sweep_named, wildcards.sweep)
 
 
 def shard_of(wildcards):
@@ -83,7 +93,7 @@ def suggestion_for(sweeps):
 
 
 def pair_of(wildcards):
-    return study.pair_named(wildcards.pair)
+    return asked_for(study.pair_named, wildcards.pair)
 
 
 def pair_file(wildcards):
