@@ -3,11 +3,12 @@
 from snakemake.utils import min_version
 
 from chaoswf.study.locations import CONFIG, WORKFLOW
+from chaoswf.study.settings.loading import is_whole_study
 
 min_version("9.10")
 
-# A config with data of its own is a whole study, and inherits nothing from the default one.
-if "series" not in config and "transfer" not in config:
+# A config that says what to study inherits nothing from the default one.
+if not is_whole_study(config, workflow.config_settings.config):
 
     configfile: str(CONFIG if CONFIG.exists() else WORKFLOW / CONFIG)
 
@@ -29,5 +30,5 @@ include: "workflow/rules/hybrid.smk"
 rule all:
     default_target: True
     input:
-        page_target("index"),
+        [page_target(page) for page in study.pages],
     localrule: True

@@ -12,7 +12,7 @@ from chaoswf.report.page.networks import networks_section
 from chaoswf.study.jobs.hybrid import simulated_hybrids
 from chaoswf.study.jobs.training import training_dataset
 from chaoswf.study.planning import stamps
-from chaoswf.study.settings.loading import parse_study
+from chaoswf.study.settings.loading import is_whole_study, parse_study
 from chaoswf.study.settings.networks import Hybrids, Task
 
 ROWS = {"m": 2, "tau": 5, "training": 270, "validation": 30, "test": 40}
@@ -87,6 +87,20 @@ def test_more_seeds_keep_the_trainings_and_other_settings_do_not():
 def test_bad_settings(config, message):
     with pytest.raises(ValueError, match=message):
         parse_study({"series": SERIES, **config})
+
+
+def test_a_config_of_networks_alone_studies_them_and_nothing_else(tmp_path):
+    (tmp_path / "mine.yaml").write_text("networks: {seeds: 1}")
+    pending = Folder(tmp_path).pending("--configfile", "mine.yaml")
+    assert pending == {"training", "rival", "networks_page"}
+    assert parse_study({"hybrid": {}, "networks": {}}).pages == ["networks", "hybrid"]
+    assert parse_study({"hybrid": {}, "series": SERIES}).pages == ["index"]
+
+
+def test_settings_on_the_command_line_adjust_the_study_of_the_folder():
+    overrides = {"hybrid": {"seeds": 1}}
+    assert not is_whole_study(overrides, overrides)
+    assert is_whole_study(overrides | {"networks": {}}, overrides)
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from chaoswf.study.locations import CONFIG
-from chaoswf.study.settings.study import Study
+from chaoswf.study.settings.study import NETWORK_STUDIES, Study
 from chaoswf.study.settings.values import NAME_PATTERN
 
 
@@ -19,6 +19,13 @@ def parse_study(config: Mapping[str, Any]) -> Study:
         return Study.model_validate(config)
     except ValidationError as errors:
         raise ValueError(f"config: {_describe(errors.errors()[0], config)}") from None
+
+
+def is_whole_study(config: Mapping[str, Any], overrides: Mapping[str, Any]) -> bool:
+    """Whether it inherits nothing. `overrides`, from --config, may just adjust the networks."""
+    if "series" in config or "transfer" in config:
+        return True
+    return config != dict(overrides) and any(key in config for key in NETWORK_STUDIES)
 
 
 def load_study(directory: str | Path = ".", configfile: str | Path | None = None) -> Study:

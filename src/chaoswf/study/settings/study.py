@@ -14,6 +14,7 @@ from chaoswf.study.settings.values import Count, Natural, Positive, Settings, re
 from chaoswf.sweeps.cells import Cell, check_split
 from chaoswf.sweeps.grid import MAX_CELLS
 
+NETWORK_STUDIES = ("networks", "hybrid")
 MAX_REALISATIONS = 10_000
 # A series or a cube is built in memory, at 8 bytes a value.
 MAX_VALUES_IN_FILE = 500_000_000
@@ -53,6 +54,13 @@ class Study(Settings):
     def pair_named(self, name: str) -> SimulatedPair | MeasuredPair:
         return _named(name, self.pairs, "transfer study")
 
+    @property
+    def pages(self) -> list[str]:
+        """What plain `snakemake` writes. Networks are slow: beside data they wait to be asked."""
+        if self.series or self.transfer:
+            return ["index"]
+        return [key for key in NETWORK_STUDIES if key in self.model_fields_set]
+
     def sweeps_of(self, name: str) -> list[Sweep]:
         return [sweep for sweep in self.sweeps if sweep.series == name]
 
@@ -65,7 +73,7 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not self.series and not self.transfer:
+        if not self.pages:
             raise ValueError("expected the key 'series', with at least one series")
         _require_distinct([pair.name for pair in self.transfer], "transfer")
         _require_distinct([series.name for series in self.series], "series")
