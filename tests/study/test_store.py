@@ -215,6 +215,16 @@ def test_a_measured_series_with_gaps_has_blocks_and_baselines(tmp_path):
     assert clean.baseline_nrmse.sel(baseline="persistence", horizon=1) == pytest.approx(persistence)
 
 
+def test_the_test_part_of_a_file_ends_at_its_last_value(tmp_path):
+    x = cw.simulate("henon", 400)
+    np.savetxt(tmp_path / "data.txt", np.append(x, np.full(100, np.nan)))
+    series = {"name": "henon", "file": str(tmp_path / "data.txt"), **SPLIT}
+    cube, _ = Steps(tmp_path).prepare(TINY | {"series": [series]}).cube()
+    cell = cube.sel(m=2, q=2).squeeze()
+    np.testing.assert_allclose(cell.nrmse, plain_nrmse(x, 2, 1, 6, 2, **SPLIT), rtol=1e-6)
+    assert cell.block_nrmse.notnull().all()
+
+
 def test_an_edit_anywhere_in_the_module_of_a_users_system_recomputes(tmp_path):
     module = tmp_path / "mine.py"
     module.write_text("R = 3.9\n\ndef step(x, scale=1.0):\n    return scale * R * x * (1 - x)\n")

@@ -83,6 +83,12 @@ def test_a_new_study_takes_a_copy_of_a_file_with_any_name(tmp_path):
     assert (tmp_path / "new" / series.file).read_text() == file.read_text()
 
 
+def test_a_new_study_counts_no_closing_gap_in_its_test_part(tmp_path):
+    (tmp_path / "x.txt").write_text("".join(f"{i % 7}\n" for i in range(400)) + "nan\n" * 900)
+    create_study(tmp_path / "new", {"file": tmp_path / "x.txt"})
+    assert load_study(tmp_path / "new").series[0].test == 100
+
+
 def test_a_file_that_cannot_be_studied_leaves_no_folder(tmp_path):
     (tmp_path / "short.txt").write_text("3\n1\n4\n1\n5\n")
     with pytest.raises(ValueError, match="has 5 values"):

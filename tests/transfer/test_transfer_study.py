@@ -40,6 +40,14 @@ def test_the_test_part_decides_nothing(tmp_path):
         np.testing.assert_array_equal(before[name], after[name])
 
 
+def test_rows_after_the_last_output_are_no_part_of_the_test(tmp_path):
+    y, u = driven(800)
+    y[600:] = np.nan
+    found = transfer_dataset(write_river(tmp_path, y, u), 0)
+    assert (found.attrs["training"], found.sizes["time"]) == (450, 600)
+    assert found.nrmse.notnull().all()
+
+
 def test_a_study_with_no_usable_fit_still_reports(tmp_path):
     u = np.random.default_rng(0).normal(size=200)
     pair = write_river(tmp_path, response(u, [1, -1.55, 0.525]), u)

@@ -61,21 +61,19 @@ def sweep(
     Example:
       chaoswf sweep levels.csv --m 2:10 --tau 1,2,4 --horizon 20 --plot map.png
     """
-    import numpy as np
 
     from chaoswf.report.analysis.best import best_by_horizon
     from chaoswf.series.checks import require_variation
     from chaoswf.series.holding_out import default_split
+    from chaoswf.study.jobs.measured import without_closing_gap
     from chaoswf.sweeps.cells import check_split
 
     given = {"m": m, "window": window, "tau": tau, "k": k, "q": q}
     axes = {name: number_list(texts, name) for name, texts in given.items() if texts}
     shown = number_list(show, "show")
     series = source.read(column)
-    x = series.to_numpy()
+    x = (without_closing_gap(series) if test is None else series).to_numpy()
     require_variation(x, "the series")
-    if test is None:  # Blocks that fall in a closing gap would have nothing to score.
-        x = x[: np.flatnonzero(~np.isnan(x))[-1] + 1]
     test, horizon = default_split(x, test, horizon or (max(shown) if shown else None))
     check_split(len(x), test, horizon)
     if test < horizon + 2:

@@ -6,6 +6,7 @@ import xarray as xr
 from chaoswf.forecasting.transfer_skill import held_out_skill
 from chaoswf.series.reading.read import read_columns
 from chaoswf.study.jobs.labels import label
+from chaoswf.study.jobs.measured import without_closing_gap
 from chaoswf.study.settings.transfer import MeasuredPair, SimulatedPair, System
 from chaoswf.transfer.fit import Fit
 from chaoswf.transfer.function import TransferFunction
@@ -18,7 +19,8 @@ def transfer_dataset(pair: MeasuredPair | SimulatedPair, seed: int) -> xr.Datase
     """If no fit can be used, the ranking says why, and there are no paths or forecasts."""
     if isinstance(pair, MeasuredPair):
         columns = [pair.output, pair.input, *filter(None, [pair.temperature])]
-        y, u, *others = read_columns(pair.file, columns, **pair.reading)
+        found = read_columns(pair.file, columns, **pair.reading)
+        y, u, *others = (column[: len(without_closing_gap(found[0]))] for column in found)
         temperature, source = others[0].values if others else None, pair.file
     else:
         (y, u), temperature = _simulate(pair.system, seed), None

@@ -64,9 +64,10 @@ def _measured_config(series: Mapping[str, Any], copied: Path) -> str:
     from chaoswf.series.checks import require_variation
     from chaoswf.series.holding_out import default_split
     from chaoswf.series.reading.read import read_series
+    from chaoswf.study.jobs.measured import without_closing_gap
 
     options = {key: value for key, value in series.items() if key != "file" and value is not None}
-    x = read_series(series["file"], **options).values
+    x = without_closing_gap(read_series(series["file"], **options)).values
     require_variation(x, str(series["file"]))
     split = dict(zip(("test", "horizon"), default_split(x), strict=True))
     name = re.sub(r"\W+", "_", copied.stem)[:48]
