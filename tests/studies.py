@@ -96,6 +96,16 @@ class Folder:
         return xr.load_dataset(self.path / file)
 
 
+def as_module(path, config):
+    """The folder of another workflow, which uses this one under the prefix inner/."""
+    (path / "Snakefile").write_text(
+        "from chaoswf.study.locations import SNAKEFILE\n"
+        f"module chaoswf:\n    snakefile: SNAKEFILE\n    config: {config}\n    prefix: 'inner'\n"
+        "use rule * from chaoswf as chaoswf_*\n"
+    )
+    return Folder(path, snakefile="Snakefile")
+
+
 def rules_in(output):
     rules = re.findall(r"^(?:local)?rule (\w+):$", output, re.MULTILINE)
     return set(rules) - {"all", "study", "stamp"}

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 import xarray as xr
 from plain_sweep import plain_nrmse
-from studies import CHECKOUT, CUBE, SPLIT, TINY, Folder, Steps, rules_in, tiny
+from studies import CHECKOUT, CUBE, SPLIT, TINY, Folder, Steps, as_module, rules_in, tiny
 
 import chaoswf as cw
 from chaoswf.study.settings.loading import load_study
@@ -284,12 +284,7 @@ def test_a_new_study_of_a_file_chooses_its_grid_and_notices_an_edit_to_the_file(
 
 
 def test_another_workflow_can_use_this_one_as_a_module(tmp_path, finished):
-    (tmp_path / "Snakefile").write_text(
-        "from chaoswf.study.locations import SNAKEFILE\n"
-        f"module chaoswf:\n    snakefile: SNAKEFILE\n    config: {TINY}\n    prefix: 'inner'\n"
-        "use rule * from chaoswf as chaoswf_*\n"
-    )
-    folder = Folder(tmp_path, snakefile="Snakefile")
+    folder = as_module(tmp_path, TINY)
     folder.run(f"inner/{CUBE}")
     xr.testing.assert_equal(folder.load(f"inner/{CUBE}"), finished.load())
     assert not (tmp_path / "results").exists()

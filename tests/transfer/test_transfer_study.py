@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from driven import STRUCTURE, driven, response
-from studies import Folder, rules_in
+from studies import Folder, as_module, rules_in
 
 from chaoswf.files import write_netcdf
 from chaoswf.report.figures.transfer import draw_transfer
@@ -70,6 +70,16 @@ def test_a_study_with_no_usable_fit_still_reports(tmp_path):
 def test_bad_settings(changes, message):
     with pytest.raises(ValueError, match=message):
         parse_study({"transfer": [RIVER | changes]})
+
+
+def test_a_module_reads_the_file_under_its_prefix(tmp_path):
+    (tmp_path / "inner").mkdir()
+    write_river(tmp_path / "inner", *driven(400))
+    write_river(tmp_path, *driven(300))
+    folder = as_module(tmp_path, {"transfer": [RIVER]})
+    result = "inner/results/transfer/river.nc"
+    folder.run(result)
+    assert folder.load(result).sizes["time"] == 400
 
 
 @pytest.mark.slow

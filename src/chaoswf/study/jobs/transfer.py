@@ -15,11 +15,14 @@ from chaoswf.transfer.search import rank
 from chaoswf.transfer.summary import summarise, with_path
 
 
-def transfer_dataset(pair: MeasuredPair | SimulatedPair, seed: int) -> xr.Dataset:
-    """If no fit can be used, the ranking says why, and there are no paths or forecasts."""
+def transfer_dataset(pair: MeasuredPair | SimulatedPair, seed: int, file: str = "") -> xr.Dataset:
+    """If no fit can be used, the ranking says why, and there are no paths or forecasts.
+
+    `file` is where the pair's file is found, if a module's prefix has moved it.
+    """
     if isinstance(pair, MeasuredPair):
         columns = [pair.output, pair.input, *filter(None, [pair.temperature])]
-        found = read_columns(pair.file, columns, **pair.reading)
+        found = read_columns(file or pair.file, columns, **pair.reading)
         y, u, *others = (column[: len(without_closing_gap(found[0]))] for column in found)
         temperature, source = others[0].values if others else None, pair.file
     else:
