@@ -99,6 +99,11 @@ def test_the_schema_accepts_the_shipped_configs_and_refuses_a_bad_axis():
     assert not validator.is_valid(tiny(sweep={"m": [0]}))
 
 
+def test_suggested_delays_are_shortened_to_divide_a_window():
+    (sweep,) = parse_study(tiny(sweep={"m": None, "window": 49, "tau": None})).sweeps
+    assert sweep.completed({"tau": [1, 3, 6, 11]}).tau == (1, 7)
+
+
 def test_a_file_name_spells_out_a_cell():
     sweep = cell_sweep(parse_study(TINY), "henon", "m5_tau17_k16_q2_noise0.05_length300_iterated")
     assert sweep.axes == {"m": (5,), "tau": (17,), "k": (16,), "q": (2,)}

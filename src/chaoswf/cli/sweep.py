@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import pandas as pd
     import xarray as xr
 
-_BLOCKS = 10
 _ROUNDING = 1e-9  # Errors that differ by less than this are equal.
 Numbers = list[str] | None
 
@@ -66,6 +65,7 @@ def sweep(
     from chaoswf.series.checks import require_variation
     from chaoswf.series.holding_out import default_split
     from chaoswf.study.jobs.measured import without_closing_gap
+    from chaoswf.study.settings.series import block_count
     from chaoswf.sweeps.cells import check_split
 
     given = {"m": m, "window": window, "tau": tau, "k": k, "q": q}
@@ -87,7 +87,7 @@ def sweep(
         horizon=horizon,
         test=test,
         measures=",".join(measures).split(",") if measures else (),
-        blocks=min(_BLOCKS, test - horizon),
+        blocks=block_count(test, horizon),
         baselines=True,
         neighbours=neighbours,
         strategy=strategy,
@@ -109,20 +109,15 @@ def sweep(
 def _completed(axes: dict[str, Any], training: "np.ndarray") -> dict[str, Any]:
     """The axes that were given, and suggestions for the others."""
     from chaoswf.diagnostics.suggestion import suggest_grid
+    from chaoswf.study.settings.sweeps import suggested_axes
 
-    names = ["window" if "window" in axes else "m", "tau", "k", "q"]
     if "m" in axes and "window" in axes:
         raise ValueError("give either --m or --window")
-    suggested = {} if axes.keys() == set(names) else suggest_grid(training)
-    if "window" in axes and "tau" not in axes:  # A delay must divide its window.
-        suggested["tau"] = sorted(
-            {_divisor(window, tau) for window in axes["window"] for tau in suggested["tau"]}
-        )
-    return {name: axes.get(name) or suggested[name] for name in names}
-
-
-def _divisor(window: int, at_most: int) -> int:
-    return next(tau for tau in range(at_most, 0, -1) if window % tau == 0)
+    grid = {
+        name: axes.get(name) for name in ("window" if "window" in axes else "m", "tau", "k", "q")
+    }
+    filled = {} if all(grid.values()) else suggested_axes(grid, suggest_grid(training))
+    return grid | {name: list(values) for name, values in filled.items()}
 
 
 def _text(grid: dict[str, list[int]], cube: "xr.Dataset", best: "pd.DataFrame") -> str:

@@ -13,6 +13,7 @@ from chaoswf.systems.catalogue import SYSTEMS, resolve
 from chaoswf.systems.sources import source_file
 
 MAX_POINTS_IN_STUDY = 50_000_000
+_BLOCKS = 10
 
 
 class _Series(Settings):
@@ -110,6 +111,11 @@ class Measured(Reading, _Series):
         if self.test and self.horizon:  # The length is not known until the file is read.
             check_split(MAX_POINTS_IN_STUDY, self.test, self.horizon)
         return self
+
+
+def block_count(test: int, horizon: int) -> int:
+    """A measured series has no realisations; its spread comes from blocks of its test part."""
+    return min(_BLOCKS, test - horizon)
 
 
 def _kind(given: Any) -> str:

@@ -114,12 +114,22 @@ class Sweep(Settings):
 
     def completed(self, suggestion: Mapping[str, Sequence[int]]) -> Self:
         """This sweep, with the suggested values on the axes that it leaves out."""
-        filled = {name: tuple(suggestion[name]) for name, given in self.axes.items() if not given}
-        if self.window and "tau" in filled:
-            dividing = [tau for tau in filled["tau"] if any(w % tau == 0 for w in self.window)]
-            filled["tau"] = tuple(dividing) or (1,)
-        return self.model_copy(update=filled)
+        return self.model_copy(update=suggested_axes(self.axes, suggestion))
 
     def without_show(self) -> Self:
         """The settings that decide the cube; `show` only decides its figures."""
         return self.model_copy(update={"show": None})
+
+
+def suggested_axes(
+    axes: Mapping[str, Sequence[int] | None], suggestion: Mapping[str, Sequence[int]]
+) -> dict[str, tuple[int, ...]]:
+    """Values for the axes that are None. A delay is shortened until it divides a window."""
+    filled = {name: tuple(suggestion[name]) for name, given in axes.items() if not given}
+    if (windows := axes.get("window")) and "tau" in filled:
+        filled["tau"] = tuple(sorted({_divisor(w, tau) for w in windows for tau in filled["tau"]}))
+    return filled
+
+
+def _divisor(window: int, at_most: int) -> int:
+    return next(tau for tau in range(at_most, 0, -1) if window % tau == 0)

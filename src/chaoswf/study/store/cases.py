@@ -9,14 +9,11 @@ import numpy as np
 from chaoswf.arrays import Floats
 from chaoswf.digest import source_digest
 from chaoswf.study.keys import key_of, key_of_bytes
-from chaoswf.study.settings.series import Measured, Simulated
+from chaoswf.study.settings.series import Measured, Simulated, block_count
 from chaoswf.study.settings.study import split_of
 from chaoswf.study.settings.sweeps import Sweep, Variant
 from chaoswf.sweeps.cells import Cell, invalid_reason
 from chaoswf.systems.realisations import add_noise
-
-# A measured series has no realisations; its spread comes from blocks of its test part.
-BLOCKS = 10
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class Case:
         noisy = add_noise(x, variant.noise, seed=seed, realisation=realisation)
         cut = np.ascontiguousarray(noisy[-(variant.length or len(x)) :])
         test, horizon = split_of(series)
-        blocks = min(BLOCKS, test - horizon) if isinstance(series, Measured) else 1
+        blocks = block_count(test, horizon) if isinstance(series, Measured) else 1
         return cls(cut, test, horizon, variant, blocks)
 
     @cached_property
