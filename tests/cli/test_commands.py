@@ -1,6 +1,7 @@
 """The commands, run as a user runs them, against the functions that they stand for."""
 
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -96,6 +97,24 @@ def test_a_long_closing_gap_leaves_blocks_to_score(run):
     np.savetxt("x.txt", np.append(HENON, np.full(5000, np.nan)))
     found = json.loads(run("sweep", "x.txt", "--horizon", 2, "--json").out)
     assert found["test"] == 300 and found["best"][0]["nrmse"] < 0.05
+
+
+def test_an_interrupt_does_not_wait_for_the_running_tasks_of_a_sweep(run):
+    arguments = ["sweep", "x.txt", *GRID, "-o", "cube.nc"]
+    code = (
+        "import signal, time; from chaoswf.sweeps import engine; from chaoswf.cli.app import main;"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "engine._score = lambda *_: (print(flush=True), time.sleep(600));"
+        f"main({[*arguments, '--threads', '2']})"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == -signal.SIGINT
+        finally:
+            process.kill()
+    assert [path.name for path in Path().iterdir()] == ["x.txt"]
 
 
 def test_init_keeps_the_reading_options_and_status_sees_the_study(run):

@@ -1,6 +1,9 @@
 """`chaoswf sweep`."""
 
+import signal
 import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -81,18 +84,19 @@ def sweep(
     if shown and not 1 <= min(shown) <= max(shown) <= horizon:
         raise ValueError(f"--show must lie between 1 and the horizon, {horizon}")
     grid = _completed(axes, x[:-test])
-    cube = cw.sweep(
-        x,
-        **grid,
-        horizon=horizon,
-        test=test,
-        measures=",".join(measures).split(",") if measures else (),
-        blocks=block_count(test, horizon),
-        baselines=True,
-        neighbours=neighbours,
-        strategy=strategy,
-        threads=threads,
-    )
+    with _ended_at_once_by_interrupt():
+        cube = cw.sweep(
+            x,
+            **grid,
+            horizon=horizon,
+            test=test,
+            measures=",".join(measures).split(",") if measures else (),
+            blocks=block_count(test, horizon),
+            baselines=True,
+            neighbours=neighbours,
+            strategy=strategy,
+            threads=threads,
+        )
     best = best_by_horizon([cube], shown)
     settings = {"read": series.summary, "grid": grid, "test": test, "horizon": horizon}
     output.deliver(
@@ -104,6 +108,18 @@ def sweep(
         table=lambda: _long_table(cube),
         figure=lambda: cw.plot.sweep_overview(cube),
     )
+
+
+@contextmanager
+def _ended_at_once_by_interrupt() -> Iterator[None]:
+    """Python would wait for the running kernels. No output is open yet, so none needs tidying."""
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is not signal.SIG_IGN:  # As it is in a script's background job.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _completed(axes: dict[str, Any], training: "np.ndarray") -> dict[str, Any]:
