@@ -25,6 +25,7 @@ try:
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 plan = Plan(study)
+series_stamps = {series.name: stamps.series_stamp(study, series) for series in study.series}
 
 # A conda environment holds only the libraries; its jobs run this copy of the package.
 os.environ.update(CHAOSWF_SOURCE=str(SOURCE))
@@ -67,7 +68,7 @@ def series_file(wildcards):
 
 
 def series_stamp(wildcards):
-    return stamps.series_stamp(study, series_of(wildcards))
+    return series_stamps[series_of(wildcards).name]
 
 
 def shard_files(names):

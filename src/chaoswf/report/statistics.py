@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from chaoswf.arrays import Floats
+from chaoswf.series.gaps import known_mean
 
 BAND = (0.1, 0.9)
 CONFIDENCE = 0.95
@@ -28,12 +29,6 @@ class Interval(NamedTuple):
     high: float
 
 
-def average(samples: Floats, axis: int) -> Floats:
-    """The mean of the samples that exist; NaN where none does."""
-    with np.errstate(invalid="ignore"):
-        return np.nansum(samples, axis) / np.count_nonzero(~np.isnan(samples), axis)
-
-
 def spread(samples: Floats, axis: int) -> Spread:
     """Summarise along `axis`. One sort serves all quantiles, where `nanquantile` would loop."""
     ordered = np.sort(np.moveaxis(samples, axis, -1))
@@ -42,7 +37,7 @@ def spread(samples: Floats, axis: int) -> Spread:
     below = np.take_along_axis(ordered, np.floor(ranks).astype(int), -1)
     above = np.take_along_axis(ordered, np.ceil(ranks).astype(int), -1)
     median, low, high = np.moveaxis(below + ranks % 1 * (above - below), -1, 0)
-    return Spread(average(samples, axis), median, low, high)
+    return Spread(known_mean(samples, axis), median, low, high)
 
 
 def mean_interval(samples: Floats) -> Interval:
@@ -50,7 +45,7 @@ def mean_interval(samples: Floats) -> Interval:
     from scipy.special import stdtrit
 
     known = samples[~np.isnan(samples)]
-    mean = float(average(known, 0))
+    mean = float(known_mean(known, 0))
     if len(known) < 2:
         return Interval(mean, np.nan, np.nan)
     factor = stdtrit(len(known) - 1, (1 + CONFIDENCE) / 2)

@@ -13,8 +13,9 @@ import xarray as xr
 from chaoswf.arrays import Floats
 from chaoswf.report.analysis.cells import Cells
 from chaoswf.report.analysis.choices import round_horizons
-from chaoswf.report.statistics import Interval, average, halves, mean_interval
+from chaoswf.report.statistics import Interval, halves, mean_interval
 from chaoswf.report.wording import counted
+from chaoswf.series.gaps import known_mean
 
 
 def textbook_embedding(diagnostics: xr.Dataset) -> tuple[int, int]:
@@ -82,7 +83,7 @@ def _power(cells: Cells) -> int:
 
 
 def _pooled(cells: Cells, samples: Floats, axis: int) -> Any:
-    return average(samples ** _power(cells), axis) ** (1 / _power(cells))
+    return known_mean(samples ** _power(cells), axis) ** (1 / _power(cells))
 
 
 def _score(cells: Cells, samples: Floats) -> Interval:

@@ -6,8 +6,9 @@ from matplotlib.axes import Axes
 
 from chaoswf.arrays import Floats
 from chaoswf.report.drawing import style
-from chaoswf.report.statistics import average, median, spread
+from chaoswf.report.statistics import median, spread
 from chaoswf.report.wording import with_units
+from chaoswf.series.gaps import known_mean
 
 _SPECTRUM_BANDS = 1000
 
@@ -38,7 +39,7 @@ def false_neighbours(diagnostics: xr.Dataset, ax: Axes) -> None:
 
 def spectrum(diagnostics: xr.Dataset, ax: Axes) -> None:
     """The periodogram, averaged over realisations and in narrow bands of frequency."""
-    frequency, power = diagnostics.frequency.values, average(_rows(diagnostics.power), 0)
+    frequency, power = diagnostics.frequency.values, known_mean(_rows(diagnostics.power), 0)
     starts = np.unique(np.geomspace(1, len(power), _SPECTRUM_BANDS).astype(int)) - 1
     widths = np.diff(starts, append=len(power))
     frequency, power = (np.add.reduceat(values, starts) / widths for values in (frequency, power))

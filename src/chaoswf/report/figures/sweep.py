@@ -20,8 +20,8 @@ from chaoswf.report.analysis.choices import (
 from chaoswf.report.analysis.scales import FLOOR
 from chaoswf.report.drawing import curves, maps, style
 from chaoswf.report.figures.gallery import Location, Picture, save_figures
-from chaoswf.report.statistics import average
 from chaoswf.report.wording import axis_name, band_text
+from chaoswf.series.gaps import known_mean
 
 _CURVE_AXES = ("window", "tau", "q", "k", "noise", "length", "strategy")
 _MOST_HORIZONS = 8
@@ -68,7 +68,7 @@ def overview(cells: Cells) -> Figure:
 def _best_overall(cells: Cells) -> Cells:
     """The cell whose error has the least geometric mean over horizons."""
     errors = np.concatenate([batch.spread().mean for batch in cells.batches()])
-    return cells.rows([np.nanargmin(average(np.log(np.maximum(errors, FLOOR)), 1))])
+    return cells.rows([np.nanargmin(known_mean(np.log(np.maximum(errors, FLOOR)), 1))])
 
 
 def _through(cells: Cells, best: Cells, free: str) -> Cells:

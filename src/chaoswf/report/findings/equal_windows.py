@@ -9,8 +9,9 @@ from chaoswf.arrays import Floats, Integers
 from chaoswf.report.analysis.choices import telling_horizons
 from chaoswf.report.drawing import curves
 from chaoswf.report.findings.evidence import Check, Claim, Evidence, Subject, log_errors
-from chaoswf.report.statistics import average, mean_interval
+from chaoswf.report.statistics import mean_interval
 from chaoswf.report.wording import band_text
+from chaoswf.series.gaps import known_mean
 
 # Equal windows then differ by under half as much, in standard deviations, as embeddings at large.
 SHARE = 0.75
@@ -50,7 +51,7 @@ def explained_share(errors: Floats, groups: Integers) -> Floats:
 
 
 def _squares(errors: Floats) -> Floats:
-    return np.nansum((errors - average(errors, 0)) ** 2, axis=(0, 2))
+    return np.nansum((errors - known_mean(errors, 0)) ** 2, axis=(0, 2))
 
 
 CLAIM = Claim(

@@ -12,7 +12,8 @@ from chaoswf.arrays import Floats
 from chaoswf.report.analysis.cells import Cells
 from chaoswf.report.analysis.scales import FLOOR
 from chaoswf.report.drawing import curves
-from chaoswf.report.statistics import Interval, average, halves, mean_interval
+from chaoswf.report.statistics import Interval, halves, mean_interval
+from chaoswf.series.gaps import known_mean
 
 HOLDS, FAILS, FAILS_IN_PART, UNDECIDED = "holds", "fails", "fails in part", "undecided"
 
@@ -95,7 +96,7 @@ def split_log_errors(cells: Cells) -> tuple[Floats, Floats]:
     """
     errors = log_errors(cells)
     choosing, scoring = halves(cells.sample_count)
-    return np.nan_to_num(average(errors[:, choosing], 1), nan=-np.log(FLOOR)), errors[:, scoring]
+    return np.nan_to_num(known_mean(errors[:, choosing], 1), nan=-np.log(FLOOR)), errors[:, scoring]
 
 
 def ratio(log_differences: Floats) -> Interval:

@@ -13,7 +13,7 @@ from chaoswf.report.findings.evidence import (
     ratio,
     split_log_errors,
 )
-from chaoswf.report.statistics import average
+from chaoswf.series.gaps import known_mean
 
 SMALL_K, LARGE_K = 16, 32
 TYPICAL_SMALL_K = 8
@@ -45,13 +45,13 @@ def examine(subject: Subject) -> Evidence | None:
         Check(f"Wins: {error}, at k = {small}, {first}", ratio(few[:, 0]), "below", 1),
         Check(
             f"Diverges: the same at k = {small}, {long}",
-            ratio(average(few[:, late:], 1)),
+            ratio(known_mean(few[:, late:], 1)),
             "above",
             DIVERGED,
         ),
         Check(
             f"Unless k is large: the same at k = {large}, {long}",
-            ratio(average(many[:, late:], 1)),
+            ratio(known_mean(many[:, late:], 1)),
             "below",
             DIVERGED,
         ),
