@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, overload
 
 import numba
+from numba.core import event
 from numba.core.caching import UserWideCacheLocator
 from platformdirs import user_cache_dir
 
 from chaoswf.digest import source_digest
+from chaoswf.progress import say_once
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,9 +29,25 @@ class DigestLocator(UserWideCacheLocator):
 
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         super().__init__(function, file)
-        root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("chaoswf")
         module = function.__module__
-        self._cache_path = str(Path(root, f"{module}-{source_digest(module)}"))
+        self._cache_path = str(_cache_folder() / f"{module}-{source_digest(module)}")
+
+
+class _CompilingNotice(event.Listener):
+    def on_start(self, compilation: event.Event) -> None:
+        dispatcher = compilation.data["dispatcher"]
+        if str(dispatcher.stats.cache_path).startswith(str(_cache_folder() / "chaoswf.")):
+            say_once("chaoswf: compiling for this machine, which is needed only on first use")
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilingNotice())
+
+
+def _cache_folder() -> Path:
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("chaoswf"))
 
 
 @overload
