@@ -1,6 +1,7 @@
 """The Dataset's layout, the options, odd input, and the suggested grid."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from hypothesis import given, settings
@@ -8,8 +9,10 @@ from hypothesis import strategies as st
 
 import chaoswf as cw
 from chaoswf.diagnostics.layout import ESTIMATES
+from chaoswf.diagnostics.observations import library_of
 from chaoswf.diagnostics.suggestion import suggest_grid
 from chaoswf.files import write_netcdf
+from chaoswf.neighbours.tree import Library
 
 LORENZ = cw.simulate("lorenz", 10000, dt=0.04)
 HENON = cw.simulate("henon", 3000)
@@ -153,3 +156,25 @@ def test_the_suggested_grid_fits_in_any_series(name):
     assert all(values and values == sorted(set(values)) for values in grid.values())
     assert min(grid["tau"]) == 1
     assert (max(grid["m"]) - 1) * max(grid["tau"]) <= len(ODD_SERIES[name]) / 4
+
+
+def test_skipped_dates_are_gaps():
+    dated = pd.Series(HENON[:700], pd.date_range("2020-01-01", periods=700))
+    dated.iloc[[200, 201, 450]] = np.nan
+    xr.testing.assert_identical(cw.diagnose(dated.dropna()), cw.diagnose(dated.to_numpy()))
+
+
+@pytest.mark.parametrize(("k", "theiler"), [(1, 0), (1, 7), (4, 30)])
+def test_repeats_leave_the_library_and_the_neighbours_stay_the_same(k, theiler):
+    x = np.where(np.random.default_rng(1).random(3000) < 0.01, HENON, 0)
+    x[[300, 1500]] = np.nan
+    lags, times = np.arange(4), np.arange(3, 3000)
+    lean, full = library_of(x, lags, times, k, theiler), Library(x, lags, times)
+    assert len(lean) < 250
+    found, expected = (
+        library.nearest_by_dimension(
+            x[times[:, None] - lags], k, [2, 3, 4], around=times, theiler=theiler
+        )
+        for library in (lean, full)
+    )
+    np.testing.assert_array_equal(found, expected)

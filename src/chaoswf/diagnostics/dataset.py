@@ -21,7 +21,7 @@ from chaoswf.diagnostics.peaks import peak_interval
 from chaoswf.diagnostics.periodogram import dominant_period, periodogram
 from chaoswf.diagnostics.reconstruction import Reconstruction, reconstruct
 from chaoswf.diagnostics.verdict import verdict
-from chaoswf.series.checks import as_series
+from chaoswf.series.timeline import Timeline
 
 
 def diagnose(
@@ -38,7 +38,7 @@ def diagnose(
     seed: int = 0,
     time_unit: str = "",
 ) -> xr.Dataset:
-    """Characterise a series sampled every `dt`, in which NaN marks a gap.
+    """Characterise a series sampled every `dt`, in which NaN or a skipped time marks a gap.
 
     The Dataset holds each measure's curve and its estimate `E`, beside `E_uncertainty` and
     `E_reason`. An estimate that the data do not support is NaN, and its reason says why.
@@ -49,7 +49,7 @@ def diagnose(
     a pair on its curve's axis: `radius`, `box_size` or `divergence_time`. `seed` draws the
     `surrogates`. `time_unit` names the unit of `dt`, for labels.
     """
-    series = standardise(as_series(x))
+    series = standardise(Timeline.of(x).values)
     options = Options(
         len(series.values), dt, tau, m, theiler, correlation_range, box_range, lyapunov_range,
         surrogates, seed,

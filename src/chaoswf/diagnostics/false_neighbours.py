@@ -6,9 +6,14 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import MAX_LIBRARY, Observations, padded_vectors, thinned
+from chaoswf.diagnostics.observations import (
+    MAX_LIBRARY,
+    Observations,
+    library_of,
+    padded_vectors,
+    thinned,
+)
 from chaoswf.neighbours.embedding import even_lags
-from chaoswf.neighbours.tree import Library
 
 MAX_M = 12
 # Dimensions that share a search: a tree serves down to about half of its own.
@@ -42,7 +47,7 @@ def false_neighbours(series: Observations, tau: int, theiler: int) -> FalseNeigh
     for dimensions in _GROUPS if len(times) >= _MIN_PAIRS else ():
         lags = even_lags(dimensions[-1], tau)
         queries = thinned(times, _MAX_QUERIES)
-        found, squares = Library(x, lags, times).nearest_by_dimension(
+        found, squares = library_of(x, lags, times, 1, theiler).nearest_by_dimension(
             padded_vectors(x, queries, lags), 1, dimensions, around=queries, theiler=theiler
         )
         for m, nearest, square in zip(dimensions, found[..., 0], squares[..., 0], strict=True):

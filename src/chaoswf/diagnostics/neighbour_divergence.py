@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.diagnostics.observations import MAX_LIBRARY, thinned
+from chaoswf.diagnostics.observations import MAX_LIBRARY, library_of, thinned
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
-from chaoswf.neighbours.tree import Library
 
 _MAX_PAIRS = 500
 _MIN_PAIRS = 20
@@ -69,9 +68,8 @@ def neighbour_divergence(
     if len(times) >= _MIN_PAIRS:
         starts = thinned(times, _MAX_PAIRS)
         vectors = delay_vectors(x, starts, lags)
-        found, _ = Library(x, lags, thinned(times, MAX_LIBRARY)).nearest(
-            vectors, 1, around=starts, theiler=theiler
-        )
+        library = library_of(x, lags, thinned(times, MAX_LIBRARY), 1, theiler)
+        found, _ = library.nearest(vectors, 1, around=starts, theiler=theiler)
         partners = found[:, 0]
         offsets = stride * np.arange(1 - m, steps + 1)[:, None]
         squares = (x[starts[partners >= 0] + offsets] - x[partners[partners >= 0] + offsets]) ** 2

@@ -6,10 +6,9 @@ import numpy as np
 
 from chaoswf.arrays import Floats
 from chaoswf.diagnostics.estimate import Estimate, refusal
-from chaoswf.diagnostics.observations import MAX_LIBRARY, thinned
+from chaoswf.diagnostics.observations import MAX_LIBRARY, library_of, thinned
 from chaoswf.diagnostics.surrogates import iaaft, with_matching_ends
 from chaoswf.neighbours.embedding import complete_times, delay_vectors, even_lags
-from chaoswf.neighbours.tree import Library
 from chaoswf.series.gaps import stretches
 
 _MAX_POINTS = 2048
@@ -53,7 +52,8 @@ def prediction_error(x: Floats, m: int, tau: int, theiler: int) -> float:
     if len(times) < max(_MIN_VECTORS, 2 * theiler + 1 + _NEIGHBOURS) or np.nanstd(x) == 0:
         return np.nan
     queries = thinned(times, _MAX_QUERIES)
-    neighbours, _ = Library(x, lags, thinned(times, MAX_LIBRARY)).nearest(
+    library = library_of(x, lags, thinned(times, MAX_LIBRARY), _NEIGHBOURS, theiler)
+    neighbours, _ = library.nearest(
         delay_vectors(x, queries, lags), _NEIGHBOURS, around=queries, theiler=theiler
     )
     errors = x[queries + tau] - x[neighbours + tau].mean(axis=1)

@@ -6,6 +6,8 @@ import numpy as np
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.neighbours.embedding import delay_vectors
+from chaoswf.neighbours.repeats import without_surplus_repeats
+from chaoswf.neighbours.tree import Library
 from chaoswf.series.checks import require_variation
 from chaoswf.series.quantisation import grid_step
 
@@ -60,3 +62,12 @@ def moving_average(values: Floats, width: int, least: int) -> Floats:
     sums, counts = (np.cumsum(np.r_[0, part]) for part in (np.where(known, values, 0), known))
     counts = counts[width:] - counts[:-width]
     return (sums[width:] - sums[:-width]) / np.where(counts >= least, counts, np.nan)
+
+
+def library_of(x: Floats, lags: Integers, times: Integers, k: int, theiler: int) -> Library:
+    """A library in which to find k neighbours from outside the Theiler window.
+
+    A search ranks every tie, so a vector keeps only as many repeats as could be needed.
+    """
+    needed, dependable = k + 2 * theiler + 1, np.ones(len(x), bool)
+    return Library(x, lags, without_surplus_repeats(x, lags, times, needed, dependable))
