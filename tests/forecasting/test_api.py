@@ -42,6 +42,22 @@ def test_skipped_dates_are_gaps_and_origins_count_rows():
     assert list(forecasts.origin_time.values) == list(x.index[[45, 56]])
 
 
+def test_training_data_from_the_middle_of_x_are_found_there():
+    x = cw.simulate("white_noise", 120, sigma=0.01) + np.tile([3.0, 1, 4, 1, 5], 24)
+    x[50] = np.nan
+    model = cw.fit(x[32:70], 3)
+    with pytest.raises(ValueError, match=r"last training point \(69\)"):
+        model.predict(x, [68])
+    np.testing.assert_array_equal(model.predict(x, [69, 99]), model.predict(x[32:], [37, 67]))
+    np.testing.assert_allclose(model.predict(x, [99]), [[3, 1, 4]], atol=0.05)
+
+
+def test_an_input_with_other_dates_is_refused():
+    x = pd.Series(X, pd.date_range("2020-01-01", periods=60))
+    with pytest.raises(ValueError, match="different dates"):
+        cw.fit(x, 1, "transfer", u=x.shift(3, "D"))
+
+
 def test_a_file_gives_dates_units_and_a_result_that_can_be_stored(tmp_path):
     dates = pd.date_range("2000-01-01", periods=60, freq="MS")
     pd.DataFrame({"date": dates, "flow": X}).to_csv(tmp_path / "in.csv", index=False)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from plain_sweep import plain_errors
 
 import chaoswf as cw
 from chaoswf.models.base import Record, TooFewPoints
@@ -66,7 +67,45 @@ def test_refinements_match_a_plain_twin(refinement):
     assert forecast != pytest.approx(plain_forecast(x, 6, **plain, quadratic=False), rel=1e-6)
 
 
-def test_a_neighbour_whose_future_is_a_gap_is_left_out_of_that_lead():
+@pytest.mark.parametrize("missing", [0.1, 0.7])
+@pytest.mark.parametrize("q", [0, 2])
+def test_with_gaps_it_takes_the_k_nearest_that_have_a_future(q, missing):
+    x = cw.simulate("henon", 1600)
+    x[:1500][np.random.default_rng(0).random(1500) < missing] = np.nan
+    errors, truth = plain_errors(x, m=2, tau=1, k=8, q=q, horizon=4, test=100)
+    model = cw.fit(x[:1500], 4, "local", m=2, tau=1, k=8, q=q)
+    forecasts = model.predict(x, range(1501, 1596))
+    np.testing.assert_allclose(forecasts, (truth - errors)[1:96], atol=1e-9)
+
+
+@pytest.mark.parametrize(("known", "expected"), [([], 2), ([7.0], 7), ([7.0, 9.0], 8)])
+def test_a_lead_with_under_k_futures_uses_those_that_there_are(known, expected):
+    x = np.tile([2.0, np.nan], 20)
+    x[[5, 21][: len(known)]] = known
+    x[[6, 22]] = np.nan
+    model = Local(1, 1, 4, 1).fit(Record(x), np.array([1, 2]))
+    assert model.predict(Record(x), np.array([38]), np.array([1, 2]))[0, 0] == expected
+
+
+def test_chosen_settings_never_forecast_far_outside_what_has_been_seen():
+    x = cw.simulate("mackey_glass", 1800, delay=30)
+    model = cw.fit(x[:300], 20, "local", m=10, tau=1, q=10, strategy="direct")
+    low, high = x.min() - np.ptp(x), x.max() + np.ptp(x)
+    origins = np.arange(300, 1700)
+    unheld = model.predictor.predictor.predict(Record(x), origins, model.leads)
+    assert unheld.min() < low or unheld.max() > high
+    x[1700:] += 100 * np.random.default_rng(0).normal(size=100)
+    forecasts = model.predict(x, origins)
+    assert low <= forecasts.min() and forecasts.max() <= high
+
+
+def test_chosen_settings_follow_a_series_that_has_left_its_training_range():
+    x = np.arange(1000.0)
+    model = cw.fit(x[:200], 3, "local", q=1, strategy="direct")
+    np.testing.assert_allclose(model.predict(x)[0], [1000, 1001, 1002])
+
+
+def test_gaps_in_the_training_data_leave_forecasts_accurate():
     x = cw.simulate("henon", 2000)
     gappy = np.where(np.random.default_rng(0).random(2000) < 0.1, np.nan, x)
     gappy[1500:] = x[1500:]

@@ -46,9 +46,9 @@ class FittedModel:
     ) -> xr.DataArray:
         """Forecasts (origin, horizon). Each row uses x up to and including its origin.
 
-        `x` starts where the training data did. `origins` are positions in it, from the last
-        training point on; the default is its end. With `u_known_ahead`, a model that takes an
-        input `u` may read it after the origin.
+        `x` holds the training data, or else starts when they did. `origins` are positions in it,
+        from the last training point on; the default is its end. With `u_known_ahead`, a model that
+        takes an input `u` may read it after the origin.
         """
         return self._table(x, origins, None, u, u_known_ahead)["forecast"]
 
@@ -111,26 +111,32 @@ class FittedModel:
     ) -> xr.Dataset:
         timeline = Timeline.of(x)
         rows = checked_origins(origins, len(timeline.positions), len(self.leads))
-        self._require_unseen(rows, timeline)
-        times = timeline.positions[rows]
+        # A model counts time from its first training point.
+        start, times = _start_of(self.record.x, timeline.values), timeline.positions[rows]
+        if times.min() < (last := start + len(self.record.x) - 1):
+            raise ValueError(
+                f"the origin {rows.min()} is before the last training point ({last}): "
+                "the model has seen its future"
+            )
+        if np.isnan(timeline.values[: times.min() + 1]).all():
+            raise ValueError(f"x has no values up to the origin {rows.min()}")
         inputs = checked_input(self.model, timeline, u)
-        record = Record(timeline.values, inputs, u_known_ahead, self.record.seasons)
-        table = labelled(self.forecasts(record, times, level), ("origin", "horizon"), x, level)
+        inputs = None if inputs is None else inputs[start:]
+        record = Record(timeline.values[start:], inputs, u_known_ahead, self.record.seasons)
+        values = self.forecasts(record, times - start, level)
+        table = labelled(values, ("origin", "horizon"), x, level)
         return table.assign_coords(
             origin=("origin", rows, {"long_name": "position of the last value used"}),
             horizon=("horizon", self.leads, HORIZON),
             origin_time=("origin", timeline.times[times]),
         )
 
-    def _require_unseen(self, rows: Integers, timeline: Timeline) -> None:
-        first = timeline.positions[rows.min()]
-        if first < len(self.record.x) - 1:
-            raise ValueError(
-                f"the origin {rows.min()} is before the last training point "
-                f"({len(self.record.x) - 1}): the model has seen its future"
-            )
-        if np.isnan(timeline.values[: first + 1]).all():
-            raise ValueError(f"x has no values up to the origin {rows.min()}")
+
+def _start_of(training: Floats, x: Floats) -> int:
+    """Where the training data first occur in x; 0 if they do not."""
+    # NaNs differ in their bits, and no series holds an infinity.
+    part, whole = (np.nan_to_num(values, nan=np.inf).tobytes() for values in (training, x))
+    return max(whole.find(part), 0) // x.itemsize
 
 
 def load_model(path: str | PathLike[str]) -> FittedModel:

@@ -13,6 +13,8 @@ from chaoswf.series.units import Units
 _ENTRIES_AT_ONCE = 2_000_000
 # How many neighbours are fetched for each one kept, in turn, to find k separate passes.
 _FETCHED_PER_PASS = (8, 64)
+# With this many beyond twice k, gaps seldom leave too few neighbours and force another search.
+_SPARE = 8
 
 
 @dataclass(frozen=True)
@@ -49,33 +51,52 @@ class Neighbourhoods:
         return np.concatenate(parts)
 
     def _ahead(self, vectors: Floats, leads: Integers) -> Floats:
-        times, distances = self._neighbours(vectors)
-        features, queries = self._features(times, vectors)
-        importance = _biweights(distances) if self.rule.weighted else None
-        futures = self._x[times[:, :, None] + leads]
-        forecasts = (self._weights(features, queries, importance)[:, None, :] @ futures)[:, 0]
-        # Where a neighbour's future is a gap, that lead is fitted again without it.
-        gappy = np.isnan(forecasts)
-        for lead in np.flatnonzero(gappy.any(axis=0)):
-            forecasts[gappy[:, lead], lead] = 0.0
-            known = ~np.isnan(futures[:, :, lead])
-            if (rows := gappy[:, lead] & known.any(axis=1)).any():
-                kept = known[rows] * (1.0 if importance is None else importance[rows])
-                weights = self._weights(features[rows], queries[rows], kept)
-                forecasts[rows, lead] = np.nansum(weights * futures[rows, :, lead], axis=1)
+        neighbours = self._neighbours(self._library, vectors, self.rule.k)
+        forecasts = self._forecasts(vectors, *neighbours, leads)
+        if not (rows := np.flatnonzero(np.isnan(forecasts).any(axis=1))).size:
+            return forecasts
+        # As in a sweep, the next nearest stands in for a neighbour whose future is a gap.
+        spare = self._neighbours(self._library, vectors[rows], 2 * self.rule.k + _SPARE)
+        for column in np.flatnonzero(np.isnan(forecasts).any(axis=0)):
+            gappy = np.isnan(forecasts[rows, column])
+            forecasts[rows[gappy], column] = self._around_gaps(
+                vectors[rows[gappy]], spare[0][gappy], spare[1][gappy], leads[column : column + 1]
+            )
         return forecasts
 
-    def _neighbours(self, vectors: Floats) -> tuple[Integers, Floats]:
-        k = self.rule.k
+    def _around_gaps(
+        self, vectors: Floats, times: Integers, distances: Floats, lead: Integers
+    ) -> Floats:
+        """Forecasts at one lead, from the first k of these candidates that have a future."""
+        k, known = self.rule.k, ~np.isnan(self._x[times + lead])
+        forecasts = self._forecasts(vectors, *_first(k, known, times, distances), lead)[:, 0]
+        if (lacking := np.isnan(forecasts)).any():
+            usable = self.times[~np.isnan(self._x[self.times + lead])]
+            if not usable.size:  # Only the median is left to offer, which is 0 in working units.
+                return np.nan_to_num(forecasts)
+            library = Library(self._x, self.lags, usable, self._scales)
+            neighbours = self._neighbours(library, vectors[lacking], k)
+            forecasts[lacking] = self._forecasts(vectors[lacking], *neighbours, lead)[:, 0]
+        return forecasts
+
+    def _forecasts(
+        self, vectors: Floats, times: Integers, distances: Floats, leads: Integers
+    ) -> Floats:
+        """(vector, lead); NaN where a neighbour's future is a gap."""
+        importance = _biweights(distances) if self.rule.weighted else None
+        weights = self._weights(*self._features(times, vectors), importance)
+        return (weights[:, None, :] @ self._x[times[:, :, None] + leads])[:, 0]
+
+    def _neighbours(self, library: Library, vectors: Floats, k: int) -> tuple[Integers, Floats]:
+        """The times and squared distances of k neighbours, or of as many as there are."""
         if not self.rule.separate:
-            return self._library.nearest(vectors, k)
+            return library.nearest(vectors, min(k, len(library)))
         for factor in _FETCHED_PER_PASS:
-            times, distances = self._library.nearest(vectors, min(factor * k, len(self.times)))
+            times, distances = library.nearest(vectors, min(factor * k, len(library)))
             closest = _closest_of_their_pass(times)
             if closest.sum(axis=1).min() >= k:
                 break
-        kept = np.argsort(~closest, axis=1, kind="stable")[:, :k]
-        return np.take_along_axis(times, kept, 1), np.take_along_axis(distances, kept, 1)
+        return _first(k, closest, times, distances)
 
     def _features(self, times: Integers, queries: Floats) -> tuple[Floats, Floats]:
         vectors = delay_vectors(self._x, times.ravel(), self.lags).reshape(*times.shape, -1)
@@ -96,6 +117,14 @@ class Neighbourhoods:
         return regression_weights(
             features, queries, qs, self._threshold, ridge=self._ridge, importance=importance
         )[:, 0]
+
+
+def _first(
+    k: int, preferred: Booleans, times: Integers, distances: Floats
+) -> tuple[Integers, Floats]:
+    """The first k preferred neighbours of each row, made up with others if there are too few."""
+    kept = np.argsort(~preferred, axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(times, kept, 1), np.take_along_axis(distances, kept, 1)
 
 
 def _biweights(squared_distances: Floats) -> Floats:

@@ -71,12 +71,16 @@ class Timeline:
         values = as_series(other, name)
         if len(values) < len(self.positions):
             raise ValueError(f"{name} has {len(values):,} points, and x {len(self.positions):,}")
+        own, times = _index(other), self.times[self.positions]
+        dated = isinstance(own, pd.DatetimeIndex) and isinstance(times, pd.DatetimeIndex)
+        if dated and (own[: len(times)] != times).any():
+            raise ValueError(f"the series and {name} have different dates; align them first")
         spaced = np.full(len(self.values), np.nan)
         spaced[self.positions] = values[: len(self.positions)]
         return np.concatenate([spaced, values[len(self.positions) :]])
 
 
-def _index(x: Any) -> pd.Index | None:
+def _index(x: Any) -> Any:
     """The times of a Series or DataArray. Other labels must be rising numbers to count."""
     if isinstance(x, xr.DataArray):
         index = x.indexes.get(x.dims[0])

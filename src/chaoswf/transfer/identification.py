@@ -45,10 +45,7 @@ def identify(
                 f"y has {len(timeline.positions):,} points and {name} has {len(values):,}; "
                 "they must be the same length"
             )
-        own = Timeline.of(other, name).times
-        if own.dtype.kind == timeline.times.dtype.kind == "M" and not own.equals(timeline.times):
-            raise ValueError(f"y and {name} have different dates; align them first")
-        return timeline.aligned(values, name)
+        return timeline.aligned(other, name)
 
     warmth = None if temperature is None else on_grid(temperature, "temperature")
     return rank(search, timeline.values, on_grid(u, "u"), warmth)
