@@ -42,14 +42,23 @@ def test_any_mixture_of_habits(read, data):
     rows = [joint.join(row) for row in zip(*columns.values(), strict=True)]
     if spelling and pick(False, True):
         rows.reverse()
-    rows.insert(pick(0, 1, 9, count), pick("", "  ", "# checked 12 May, by hand"))
+    rows.insert(at := pick(0, 1, 9, count), extra := pick("", "  ", "# checked 12 May, by hand"))
     units = joint.join({"Level": "(m)"}.get(name, "-") for name in columns)
     header = pick([], [joint.join(columns)], [joint.join(columns), units])
     title = pick([], ["River levels, 2021 survey", ""], ["# Source: gauge 7; raw", "# v1.2"])
     footer = pick([], ["", ""], ["End of data"], ["", "Exported 2021-06-01, 700 rows"])
     text = pick("", "\ufeff") + pick("\n", "\r\n", "\r").join(title + header + rows + footer)
     bare = len(columns) == 1 and not header  # Then "12,5" can be two columns.
-    series = read(text, pick(None, "level") if header else None, decimal=mark if bare else None)
+    options = {"column": pick(None, "level") if header else None, "decimal": mark if bare else None}
+    if (
+        not (spelling or extra.strip())
+        and 0 < at < count
+        and (len(columns) == 1 or separator == " ")
+    ):
+        with pytest.raises(ValueError, match="missing=blank"):
+            read(text, **options)
+        options["time"] = "none"
+    series = read(text, **options)
     assert_array_equal(series, values)
     assert series.attrs["dt"] == (0.25 if spelling == "number" else 1)
 
@@ -149,10 +158,70 @@ def test_gaps_in_a_lone_column(read, cell, row):
     assert_array_equal(read(["level", *LONE[:row], cell, *LONE[row + 1 :]]), expected)
 
 
-def test_an_empty_line_is_a_gap_only_if_declared(read):
-    lines = [*LONE[:7], "", *LONE[7:]]
-    assert "1 empty line skipped" in read(lines).summary
-    assert_array_equal(read(lines, missing="blank"), np.insert(VALUES, 7, np.nan))
+@pytest.mark.parametrize(("end", "line"), [("\n", 8), ("\r\n", 8), ("\n\n", 15), ("\r\r\n", 15)])
+@pytest.mark.parametrize(("label", "empty"), [("", ""), (",ok", ",")])
+def test_without_times_an_empty_line_must_be_declared(read, end, line, label, empty):
+    rows = [cell + label for cell in LONE]
+    text = end.join([*rows[:7], empty, *rows[7:]])
+    with pytest.raises(ValueError, match=f"line {line} has no values.*missing=blank.*time=none"):
+        read(text)
+    assert_array_equal(read(text, missing="blank"), np.insert(VALUES, 7, np.nan))
+    assert_array_equal(joined := read(text, time="none"), VALUES)
+    assert "skipped" in joined.summary
+
+
+@pytest.mark.parametrize("missing", [None, "blank"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["", "level", "", *LONE, "", ""],
+        ["\n\n".join(["level", *LONE])],
+        [*LONE[:7], "# recalibrated", *LONE[7:]],
+    ],
+)
+def test_lines_that_are_layout_are_never_gaps(read, lines, missing):
+    assert_array_equal(read(lines, missing=missing), VALUES)
+
+
+def test_between_full_rows_an_empty_line_is_layout_but_a_second_header_is_not(read):
+    rows = [f"{x},{y}" for x, y in zip(VALUES, VALUES[::-1], strict=True)]
+    assert_array_equal(read(["x,y", *rows[:7], "", *rows[7:]], "x"), VALUES)
+    with pytest.raises(ValueError, match="line 9 has no values"):
+        read(["x,y", *rows[:7], "x,y", *rows[7:]], "x")
+
+
+def labelled_rows(name, labels):
+    return [f"{name},level", *(f"{a},{x}" for a, x in zip(labels, VALUES, strict=True))]
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "line"),
+    [
+        ("river", ["Elbe"] * 25 + ["Oder"] * 15, 27),
+        ("river", ["Elbe", "Oder"] * 20, 3),
+        ("Station ID", [4711] * 25 + [815] * 15, 27),
+        ("site", ["north"] + [""] * 24 + ["south"] + [""] * 14, 27),
+    ],
+)
+def test_stacked_series_are_joined_only_on_request(read, name, labels, line):
+    with pytest.raises(ValueError, match=f"'{name}' changes at line {line}.*several series"):
+        read(labelled_rows(name, labels), "level")
+    assert_array_equal(read(labelled_rows(name, labels), "level", time="none"), VALUES)
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"),
+    [
+        ("station", ["Elbe"] * 40),
+        ("station", ["Elbe", "elbe"] + ["Elbe"] * 38),
+        ("flag", ["ok"] * 10 + ["estimated"] * 10 + ["ok"] * 20),
+        ("weekday", DAYS.day_name()),
+        ("month", DAYS.month_name()),
+        ("id", [f"s{i}" for i in range(40)]),
+    ],
+)
+def test_other_labels_are_no_sign_of_stacking(read, name, labels):
+    assert_array_equal(read(labelled_rows(name, labels)), VALUES)
 
 
 @pytest.mark.parametrize(

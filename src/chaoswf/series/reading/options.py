@@ -52,6 +52,11 @@ class Options:
         """Whether "none" was declared: numbers that look like codes are then data."""
         return "none" in {word.lower() for word in self.gap_words}
 
+    @property
+    def ignores_times(self) -> bool:
+        """Whether the rows are to be taken as they come."""
+        return isinstance(self.time, str) and self.time.lower() == "none"
+
     def _declared(self) -> list[float | str]:
         return [] if self.missing is None else listed_codes(self.missing)
 

@@ -14,6 +14,7 @@ from chaoswf.series.reading.axis import Axis, row_axis, time_axis
 from chaoswf.series.reading.calendar_parts import year_by_month
 from chaoswf.series.reading.choice import find_column, only_value_column
 from chaoswf.series.reading.codes import suspected_code, with_gaps
+from chaoswf.series.reading.continuity import require_unbroken
 from chaoswf.series.reading.numbers import to_numbers
 from chaoswf.series.reading.options import Options
 from chaoswf.series.reading.steps import is_dated, show_time
@@ -49,7 +50,7 @@ def read_series(
 
     The other options settle what a file may leave open:
 
-    - `time`: the time column, or "none" to take the rows as evenly spaced.
+    - `time`: the time column, or "none" to take the rows as one evenly spaced series.
     - `dt`: the step, if the file has no time column or one in other units.
     - `dates`: "day-first" or "month-first".
     - `decimal`: "." or ",".
@@ -80,6 +81,8 @@ def read_columns(
             table = year_by_month(table) or table
         chosen, times = _choose(table, columns, settings)
         values = [_values(column, table, settings) for column in chosen]
+        if not times and not settings.ignores_times:
+            require_unbroken(table, chosen)
         axis = time_axis(times, values, table, settings) if times else row_axis(values, settings)
     except OSError as error:
         raise ValueError(f"{path}: {(error.strerror or str(error)).lower()}") from None
@@ -106,7 +109,7 @@ def _choose(
 ) -> tuple[list[Column], Times | None]:
     """The columns of values, and the times."""
     named = {key: find_column(table, key) for key in wanted if key is not None}
-    ignored = isinstance(options.time, str) and options.time.lower() == "none"
+    ignored = options.ignores_times
     time = None if ignored or options.time is None else find_column(table, options.time)
     # The arrays of a MATLAB file need not be equally long.
     lengths = {len(column.cells) for column in named.values() or table.columns}

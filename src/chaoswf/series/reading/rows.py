@@ -7,11 +7,11 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from chaoswf.arrays import Integers
 from chaoswf.series.reading.cells import NO_VALUE, usual_kind
-from chaoswf.series.reading.layout import Layout, is_blank
+from chaoswf.series.reading.empty_lines import lines_without_values, rows_to_skip
+from chaoswf.series.reading.layout import Layout
 from chaoswf.series.reading.options import Options
-from chaoswf.series.reading.separators import SPACES, split
+from chaoswf.series.reading.separators import SPACES
 from chaoswf.series.reading.table import Column, Table, counted
 
 _CELLS_TO_JUDGE = 100
@@ -48,44 +48,20 @@ def table_of(
     layout: Layout,
     options: Options,
 ) -> Table:
-    """The frame's columns, without its empty lines. `body()` is what the frame was parsed from."""
+    """The frame's columns, without lines that are no rows. `body()` gives its lines as written."""
     rows = range(first_line, first_line + len(frame))
     table = Table([], rows, "line", layout.decimal, layout.separator)
-    blank = _blank_rows(frame, body, layout, table)
-    if blank.size and "" not in options.gap_words:
-        frame, table.rows = frame.drop(blank), np.delete(first_line + np.arange(len(frame)), blank)
-        table.notes.append(f"{counted(blank.size, 'empty line')} skipped")
+    lines = lines_without_values(frame, body, layout, table)
+    skipped, doubtful = rows_to_skip(lines, len(frame), layout, "" in options.gap_words)
+    table.vacant_row = first_line + doubtful[0] if doubtful else None
+    if skipped:
+        table.rows = first_line + np.delete(np.arange(len(frame)), skipped)
+        frame = frame.drop(skipped)
+        table.notes.append(f"{counted(len(skipped), 'empty line')} skipped")
     if any(isinstance(dtype, pd.DatetimeTZDtype) for dtype in frame.dtypes):
         table.notes.append("times in UTC")
     table.columns = [_column(i + 1, frame[i]) for i in frame]
     return table
-
-
-def _blank_rows(
-    frame: pd.DataFrame, body: Callable[[], bytes], layout: Layout, table: Table
-) -> Integers:
-    """Which rows are empty lines, and not "NaN". Rows too short to be placed are refused."""
-    suspects = np.flatnonzero(frame[layout.used_width - 1].isna())
-    empty = suspects[frame.iloc[suspects].isna().all(axis=1).to_numpy()]
-    can_shift = layout.separator == SPACES and layout.kinds.count("number") > 1
-    if (suspects if can_shift else empty).size == 0:
-        return empty
-    data = body()
-    breaks = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
-    if len(breaks) + 1 != len(frame):  # A quoted cell spans lines.
-        return empty
-    edges = np.concatenate([[-1], breaks, [len(data)]])
-    blank = []
-    for row in suspects if can_shift else empty:
-        line = data[edges[row] + 1 : edges[row + 1]].decode().rstrip("\r")
-        if is_blank(line, layout.separator):
-            blank.append(row)
-        elif can_shift and len(split(line, SPACES)) < layout.used_width:
-            raise ValueError(
-                f"{table.place(int(row))} has too few values, and spaces do not show which is "
-                "missing; write NaN in its place"
-            )
-    return np.array(blank, dtype=np.int64)
 
 
 def _column(number: int, cells: pd.Series) -> Column:

@@ -55,6 +55,7 @@ class Table:
     separator: str | None = None
     time: Column | None = None  # Where the format itself says which column is the time.
     notes: list[str] = field(default_factory=list)
+    vacant_row: int | None = None  # The place of the first skipped row that may have been a sample.
 
     def drop_first_row(self) -> None:
         """Leave out a row that has turned out to be no data."""

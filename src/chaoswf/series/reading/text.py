@@ -62,7 +62,7 @@ def parse_table(text: str, options: Options, separator: str | None = None) -> Ta
     first_line = text.count("\n", 0, start) + 1
     if b'"' in body and body.count(b"\n") >= len(frame):
         refuse_swallowed_rows(frame, first_line, layout)
-    table = table_of(frame, lambda: body, first_line, layout, options)
+    table = table_of(frame, text[start:stop].encode, first_line, layout, options)
     apply_header(table, text[:start], layout, options)
     settle_numeric_header(table, text, layout)
     footer = without_comments(text[stop:]).split("\n")
