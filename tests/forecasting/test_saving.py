@@ -1,14 +1,19 @@
 """What a saved model's file holds, and which are refused. The contract suite saves every model."""
 
 import json
+import re
 
 import numpy as np
 import pytest
+from stored_models import FOLDER, latest_forecast
 
 import chaoswf as cw
-from chaoswf.forecasting import fitted
+from chaoswf.forecasting import fitted, saving
+from chaoswf.forecasting.registry import MODELS
+from chaoswf.forecasting.stored_names import CLASSES
 
 X = cw.simulate("henon", 200)
+STORED = json.loads((FOLDER / "forecasts.json").read_text())
 
 
 @pytest.fixture
@@ -37,9 +42,9 @@ def test_the_file_has_the_name_given_and_states_its_versions(path):
     ("old", "new", "message"),
     [
         ('"format_version": 1', '"format_version": 2', "format_version 2, and this chaoswf reads"),
-        ("chaoswf.models.ar:AR", "fractions:Fraction", "no part of a model"),
-        ("chaoswf.models.ar:AR", "chaoswf.models.ar:ar_forecasts", "no part of a model"),
-        ("chaoswf.models.ar:AR", "chaoswf.models.base:ABC", "no part of a model"),
+        ('"ar"', '"fractions:Fraction"', "no part of a model"),
+        ('"ar"', '"chaoswf.models.ar:AR"', "no part of a model"),
+        ('"ar"', '"chaoswf.models.base:ABC"', "no part of a model"),
         ('"order"', '"disorder"', "damaged"),
     ],
 )
@@ -65,3 +70,27 @@ def test_a_backtest_that_was_run_is_not_run_again(path, monkeypatch):
     model.save(path)
     monkeypatch.delattr(fitted, "backtest")
     assert cw.load_model(path).predict_interval(X).identical(expected)
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_file_from_an_earlier_release_forecasts_as_it_did(name):
+    model = cw.load_model(FOLDER / f"{name}.npz")
+    result = latest_forecast(model)
+    np.testing.assert_allclose(result.forecast[0], STORED[name], atol=1e-6)
+    assert (result.lower < result.upper).all()
+    assert model.summary.startswith("Model: ")
+
+
+def test_every_model_and_every_part_has_a_stored_file():
+    parts = set()
+    for name in STORED:
+        with np.load(FOLDER / f"{name}.npz") as archive:
+            parts.update(re.findall(r'"class": "(.*?)"', archive["description"].tobytes().decode()))
+    assert parts == set(CLASSES), "add a case to tests/stored_models.py, and run it"
+    assert set(MODELS.values()) <= set(CLASSES.values())
+
+
+def test_a_later_release_opens_the_file(path, monkeypatch):
+    expected = cw.load_model(path).predict(X)
+    monkeypatch.setattr(saving, "FORMAT_VERSION", 2)
+    assert cw.load_model(path).predict(X).identical(expected)

@@ -1,13 +1,13 @@
 """Fitted models as files: NumPy's .npz, holding arrays and a JSON description, and no pickle.
 
-An object is described by its class and the arguments that build it, which it must keep as
-attributes of the same names, as a dataclass does. Loading builds no class but those of the models.
+An object is described by its stored name and the arguments that build it, which it must keep as
+attributes of the same names, as a dataclass does. Loading builds no class that has no stored name.
 """
 
 import inspect
 import json
-import re
 from os import PathLike
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 from zipfile import BadZipFile
@@ -15,11 +15,13 @@ from zipfile import BadZipFile
 import numpy as np
 
 from chaoswf.files import replacing
+from chaoswf.forecasting.stored_names import CLASSES
 from chaoswf.version import __version__
 
-# Raise this when a model's stored arguments change their meaning.
+# Every earlier file must open. So a new argument needs a default; if one is renamed or changes its
+# meaning, raise this and have `load` convert older descriptions.
 FORMAT_VERSION = 1
-_OWN_CLASS = re.compile(r"chaoswf\.(models|forecasting|transfer)(\.[a-z]\w*)+:[A-Z]\w*")
+_NAMES = {place: name for name, place in CLASSES.items()}
 
 
 def save(value: Any, path: str | PathLike[str]) -> None:
@@ -33,9 +35,9 @@ def save(value: Any, path: str | PathLike[str]) -> None:
 
 def load(path: str | PathLike[str]) -> Any:
     try:
-        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:  # noqa: PTH123
+        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
             header = json.loads(archive["description"].tobytes())
-            if header["format_version"] == FORMAT_VERSION:
+            if header["format_version"] <= FORMAT_VERSION:
                 return _build(header["content"], dict(archive))
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
@@ -43,7 +45,7 @@ def load(path: str | PathLike[str]) -> Any:
         raise ValueError(f"{path} is not a saved model, or is damaged: {error}") from None
     raise ValueError(
         f"{path} has format_version {header['format_version']}, and this chaoswf reads "
-        f"{FORMAT_VERSION}; fit the model again"
+        f"up to {FORMAT_VERSION}; upgrade chaoswf"
     )
 
 
@@ -56,16 +58,18 @@ def _describe(value: Any, arrays: dict[int, np.ndarray]) -> Any:
     if isinstance(value, np.ndarray) and not value.dtype.hasobject:
         arrays[id(value)] = value
         return {"array": f"array{list(arrays).index(id(value))}"}
-    if _OWN_CLASS.fullmatch(name := f"{type(value).__module__}:{type(value).__name__}"):
+    if name := _NAMES.get(f"{type(value).__module__}:{type(value).__name__}"):
         arguments = {key: getattr(value, key) for key in inspect.signature(type(value)).parameters}
         return {"class": name, "arguments": _describe(arguments, arrays)}
     if isinstance(value, list):
         return [_describe(item, arrays) for item in value]
-    if isinstance(value, tuple | range):
+    if type(value) in (tuple, range):  # A named tuple would lose its names.
         return {"tuple": _describe(list(value), arrays)}
     if isinstance(value, dict) and all(isinstance(key, str) for key in value):
         return {"dict": {key: _describe(item, arrays) for key, item in value.items()}}
-    raise ValueError(f"a model that holds a {type(value).__name__} cannot be saved")
+    raise ValueError(
+        f"a model that holds a {type(value).__name__} cannot be saved: it has no stored name"
+    )
 
 
 def _build(description: Any, arrays: dict[str, np.ndarray]) -> Any:
@@ -73,7 +77,9 @@ def _build(description: Any, arrays: dict[str, np.ndarray]) -> Any:
         case {"array": name}:
             return arrays[name]
         case {"class": name, "arguments": arguments}:
-            return _own_class(name)(**_build(arguments, arrays))
+            if name not in CLASSES:
+                raise ValueError(f"{name!r} is no part of a model in chaoswf {__version__}")
+            return resolve_name(CLASSES[name])(**_build(arguments, arrays))
         case {"tuple": items}:
             return tuple(_build(items, arrays))
         case {"dict": items}:
@@ -81,11 +87,3 @@ def _build(description: Any, arrays: dict[str, np.ndarray]) -> Any:
         case [*items]:
             return [_build(item, arrays) for item in items]
     return description
-
-
-def _own_class(name: str) -> type:
-    kind = resolve_name(name) if _OWN_CLASS.fullmatch(name) else None
-    # A class that such a module merely imports does not count.
-    if not isinstance(kind, type) or f"{kind.__module__}:{kind.__name__}" != name:
-        raise ValueError(f"{name!r} is no part of a model")
-    return kind
