@@ -42,6 +42,7 @@ def test_descent_follows_its_rule(name):
     for t in (1, 2, 3):
         gradient = central_differences(loss, flat)
         if name == "sgd":
+            gradient /= max(1, np.linalg.norm(gradient))
             mean = 0.7 * mean + gradient
             flat = flat - 0.05 * (gradient + 0.7 * mean)
             continue

@@ -64,6 +64,12 @@ def test_a_diverged_training_is_an_error_that_keeps_its_history(rate):
     assert caught.value.history.status == "diverged"
 
 
+def test_gradient_descent_is_stable_at_its_default_rate():
+    x = cw.simulate("lorenz", 3000)
+    model = cw.fit(x, [16], model="rnn", m=4, tau=16, optimiser="sgd", epochs=3)
+    assert model.predictor.network.history.training_loss[-1] < 0.1
+
+
 def test_an_input_series_is_used_and_its_future_only_if_known():
     u = np.random.default_rng(0).uniform(-1, 1, len(X))
     y = np.roll(u, 1) ** 2

@@ -12,8 +12,9 @@ from chaoswf.models.base import Model, Predictor, Record, TooFewPoints
 from chaoswf.models.baselines import Persistence
 from chaoswf.models.local import Local
 from chaoswf.series.checks import as_series
+from chaoswf.series.settings import check_choice
 from chaoswf.transfer.fit import Fit
-from chaoswf.transfer.options import CORRECTIONS, Search, require_choice
+from chaoswf.transfer.options import CORRECTIONS, Search
 from chaoswf.transfer.record import PoorRecord
 from chaoswf.transfer.search import rank
 from chaoswf.transfer.simulation import Simulation, Simulator
@@ -42,8 +43,8 @@ class Transfer(Search, Model):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_choice(self.correction, "correction", (*CORRECTIONS, None))
-        require_choice(self.future_input, "future_input", ("given", "expected"))
+        check_choice(self.correction, "correction", (*CORRECTIONS, None))
+        check_choice(self.future_input, "future_input", ("given", "expected"))
         if self.temperature is not None:
             object.__setattr__(self, "temperature", as_series(self.temperature, "temperature"))
 

@@ -16,6 +16,8 @@ from chaoswf.models.neural.loss import errors
 from chaoswf.models.neural.runtime import compiled
 
 MOMENTUM = 0.7
+# Unclipped, SGD's first steps throw a tanh network's weights to infinity.
+LONGEST_GRADIENT = 1.0
 
 
 def descend(
@@ -49,7 +51,8 @@ def loss_and_gradient(network: Architecture, flat: Array, batch: Examples) -> tu
 
 def _rule(optimiser: str, rate: Array) -> optax.GradientTransformation:
     if optimiser == "sgd":
-        return optax.sgd(rate, MOMENTUM, nesterov=True)
+        clip = optax.clip_by_global_norm(LONGEST_GRADIENT)
+        return optax.chain(clip, optax.sgd(rate, MOMENTUM, nesterov=True))
     return optax.adam(rate, nesterov=optimiser == "nadam")
 
 
