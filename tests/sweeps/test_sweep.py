@@ -46,6 +46,12 @@ def test_any_container_and_type(convert):
     xr.testing.assert_identical(cw.sweep(convert(x), **GRID), cw.sweep(x, **GRID))
 
 
+def test_skipped_dates_are_gaps():
+    gappy = pd.Series(LORENZ, pd.date_range("2001-01-01", periods=len(LORENZ)))
+    gappy.iloc[50::97] = np.nan
+    xr.testing.assert_identical(cw.sweep(gappy.dropna(), **GRID), cw.sweep(gappy.values, **GRID))
+
+
 def test_threads_and_batching_change_nothing():
     grid = {**GRID, "test": 2100}
     whole = cw.sweep(LORENZ, **grid, threads=1).nrmse
@@ -122,7 +128,7 @@ def test_percentages_are_undefined_at_zero():
         (LORENZ, {"tau": []}, "tau needs at least one"),
         (LORENZ, {"window": 4}, "either m or window"),
         (LORENZ, {"measures": ["r2"]}, "unknown measure 'r2'"),
-        (LORENZ, {"neighbours": "fast"}, "exact or approximate"),
+        (LORENZ, {"neighbours": "fast"}, "one of exact, approximate"),
         (LORENZ, {"m": range(1, 2000), "tau": range(1, 2000)}, "limit is 1,000,000"),
         (LORENZ, {"m": range(1, 10**12)}, "limit is 1,000,000"),
         (np.broadcast_to(1.0, 50_000_001), {}, "limit is 50,000,000"),

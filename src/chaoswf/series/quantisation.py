@@ -36,7 +36,7 @@ def _step_within(levels: Floats, tolerance: float) -> float:
     distinct = np.sort(spacings[spacings > 0])
     if distinct.size == 0:
         return 0.0
-    if distinct[0] * _MAX_STEPS < levels[-1] - levels[0]:
+    if distinct[0] < (levels[-1] - levels[0]) / _MAX_STEPS:
         return 0.0
     steps = distinct[0] / np.arange(1, _MAX_STEPS_BETWEEN_CLOSEST + 1)
     # A few spacings rule out most steps, without a pass over a long series.

@@ -14,6 +14,7 @@ from chaoswf.neighbours.repeats import without_surplus_repeats
 from chaoswf.neighbours.tree import Library
 from chaoswf.progress import with_progress
 from chaoswf.series.measures import measure_names
+from chaoswf.series.settings import check_choice
 from chaoswf.sweeps.cells import Cell, invalid_reason
 from chaoswf.sweeps.direct import add_direct_errors
 from chaoswf.sweeps.errors import Totals
@@ -46,7 +47,8 @@ def score_cells(
     Each array is (cell, [realisation], ...): every measure and `origins` by horizon; with several
     blocks, `block_nrmse` by block and horizon; with approximate neighbours, `recall`.
     """
-    _check_method(neighbours, strategy)
+    check_choice(neighbours, "neighbours", SEARCHES)
+    check_choice(strategy, "strategy", STRATEGIES)
     splits = [Split.of(row, test, horizon, blocks) for row in np.atleast_2d(x)]
     for cell in cells:
         if reason := invalid_reason(cell, x.shape[-1], test, horizon):
@@ -76,13 +78,6 @@ def compile_kernels() -> None:
     x = np.sin(np.arange(100.0) ** 2)
     x[20], x[30:40] = np.nan, 0
     score_cells(x, [Cell(2, 1, 4, 1)], test=10, horizon=2)
-
-
-def _check_method(neighbours: str, strategy: str) -> None:
-    if neighbours not in SEARCHES:
-        raise ValueError(f"neighbours must be {' or '.join(SEARCHES)}, not {neighbours!r}")
-    if not isinstance(strategy, str) or strategy not in STRATEGIES:
-        raise ValueError(f"strategy must be {' or '.join(STRATEGIES)}, not {strategy!r}")
 
 
 def _parts_wanted(tasks: int, threads: int, test: int) -> int:

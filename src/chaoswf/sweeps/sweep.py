@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from chaoswf.series.checks import as_series, whole_number, whole_numbers
 from chaoswf.series.measures import measure_names
+from chaoswf.series.timeline import Timeline
 from chaoswf.sweeps.baselines import baseline_errors
 from chaoswf.sweeps.cells import Cell, check_split
 from chaoswf.sweeps.cube import LOST_TO_GAPS, build_cube
@@ -39,7 +40,7 @@ def sweep(
     """Score nearest-neighbour prediction of the last `test` points, at horizons 1 to `horizon`.
 
     Args:
-        x: The series, with NaN for gaps; or a 2-D array with a realisation in each row.
+        x: The series, in which NaN or a skipped time is a gap; or a realisation in each row.
         m: Embedding dimensions. Give these or `window`.
         tau: Delays, in samples.
         k: Numbers of neighbours.
@@ -58,7 +59,9 @@ def sweep(
         `nrmse(m, tau, k, q, [realisation], horizon)`. A cell that cannot be scored is NaN, and
         `reason` says why. If no cell can be, that is a ValueError.
     """
-    series, names = as_series(x, realisations=True), measure_names(measures)
+    is_lone = getattr(x, "ndim", None) == 1
+    series = Timeline.of(x).values if is_lone else as_series(x, realisations=True)
+    names = measure_names(measures)
     length, horizon = series.shape[-1], whole_number(horizon, "horizon")
     test = length // 4 if test is None else whole_number(test, "test")
     blocks = whole_number(blocks, "blocks")

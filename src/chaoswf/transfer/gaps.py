@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaoswf.arrays import Floats
+from chaoswf.series.gaps import last_known
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,6 @@ class Bridge:
     def _last_seen(self, x: Floats) -> tuple[Floats, Floats]:
         """The last known deviation from the mean, and its correlation with the present."""
         times = np.arange(len(x))
-        last = np.maximum.accumulate(np.where(np.isnan(x), -1, times))
+        last = last_known(x)
         seen = last >= 0
         return np.where(seen, x[last] - self.mean, 0), seen * self.correlation ** (times - last)

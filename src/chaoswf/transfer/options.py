@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 from chaoswf.series.checks import whole_numbers
+from chaoswf.series.settings import check_choice
 from chaoswf.transfer.record import Structure
 
 # Each recursive method, with its en bloc form.
@@ -31,9 +32,9 @@ class Search:
     rank_by: str = "bic"
 
     def __post_init__(self) -> None:
-        require_choice(self.method, "method", METHOD_NAMES)
-        require_choice(self.rainfall, "rainfall", (None, *RAINFALL))
-        require_choice(self.rank_by, "rank_by", RANKINGS)
+        check_choice(self.method, "method", METHOD_NAMES)
+        check_choice(self.rainfall, "rainfall", (None, *RAINFALL))
+        check_choice(self.rank_by, "rank_by", RANKINGS)
         if check_forgetting(self.forgetting) < 1 and self.method not in RECURSIVE:
             raise ValueError(f"forgetting needs a recursive method: {', '.join(RECURSIVE)}")
         for name, least in {"na": 0, "nb": 1, "delay": 0}.items():
@@ -51,11 +52,6 @@ def check_forgetting(forgetting: Any) -> float:
     if not isinstance(forgetting, Real) or not 0.5 <= float(forgetting) <= 1:
         raise ValueError(f"forgetting must be between 0.5 and 1, not {forgetting!r}")
     return float(forgetting)
-
-
-def require_choice(value: Any, name: str, choices: tuple[str | None, ...]) -> None:
-    if not isinstance(value, str | None) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
 
 
 def _values(values: Any, name: str, minimum: int) -> tuple[int, ...]:

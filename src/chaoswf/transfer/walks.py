@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.transfer.options import require_choice
+from chaoswf.series.settings import check_choice
 from chaoswf.transfer.regression import Regression, Walks
 
 WALKS = ("random", "integrated", "smoothed", "constant")
@@ -19,7 +19,7 @@ def describe_walks(names: list[str], walk: Any, nvr: Any, alpha: Any) -> Walks:
     """One walk for each name. A ratio that is still to be estimated is NaN."""
     kinds = _for_each(names, walk, "walk", absent="constant")
     for kind in kinds:
-        require_choice(kind, "walk", WALKS)
+        check_choice(kind, "walk", WALKS)
     try:
         ratios = np.array(_for_each(names, nvr, "nvr", absent=None), dtype=float)
         alphas = np.array(_for_each(names, alpha, "alpha", absent=0.9), dtype=float)
