@@ -3,30 +3,38 @@
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.compiled import kernel
+from chaoswf.compiled import bare_kernel
 
 # A response that dies away would otherwise end in subnormal numbers, which are very slow.
-NEGLIGIBLE = 1e-140
+NEGLIGIBLE, _BLOCK = 1e-140, 32
 LARGEST_RADIUS = 0.9999
 ROUNDING = 1e-12  # A root as near as this to the unit circle is on it.
 
 
-@kernel
 def divide(signal: Floats, a: Floats) -> Floats:
     """`signal / A`, for coefficients `a` that start with 1."""
-    result = np.empty(len(signal))
-    previous = 0.0
-    first = a[1] if len(a) > 1 else 0.0
-    for t in range(len(signal)):
-        value = signal[t]
-        for lag in range(min(len(a) - 1, t), 1, -1):
-            value -= a[lag] * result[t - lag]
-        # The newest term comes last and from a register: every step has to wait for it.
-        previous = value - first * previous
-        if t % 16 < len(a) and abs(previous) < NEGLIGIBLE:
-            previous = 0.0
-        result[t] = previous
-    return result
+    order = max(len(a) - 1, 3)
+    padded, result = np.zeros(order + 1), np.empty(order + len(signal))
+    padded[: len(a)], result[:order] = a, 0
+    _recur(np.require(signal, float, ["C", "W"]), padded, result)
+    return result[order:]
+
+
+@bare_kernel
+def _recur(signal: Floats, a: Floats, result: Floats) -> None:
+    """Each step waits for the one before, so the three newest values stay in registers."""
+    order, a1, a2, a3 = len(a) - 1, a[1], a[2], a[3]
+    for start in range(order, len(result), _BLOCK):
+        for t in range(start - order, start):
+            if abs(result[t]) < NEGLIGIBLE:
+                result[t] = 0.0
+        y1, y2, y3 = result[start - 1], result[start - 2], result[start - 3]
+        for t in range(start, min(start + _BLOCK, len(result))):
+            value = signal[np.uint64(t - order)]
+            for lag in range(order, 3, -1):
+                value -= a[lag] * result[np.uint64(t - lag)]
+            y1, y2, y3 = value - a3 * y3 - a2 * y2 - a1 * y1, y1, y2
+            result[np.uint64(t)] = y1
 
 
 def multiply(signal: Floats, b: Floats, delay: int = 0) -> Floats:

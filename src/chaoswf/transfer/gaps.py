@@ -48,4 +48,6 @@ class Bridge:
         times = np.arange(len(x))
         last = last_known(x)
         seen = last >= 0
-        return np.where(seen, x[last] - self.mean, 0), seen * self.correlation ** (times - last)
+        return np.where(seen, x[last] - self.mean, 0), np.where(
+            seen, self.correlation ** (times - last), 0
+        )
