@@ -52,6 +52,47 @@ def test_training_data_from_the_middle_of_x_are_found_there():
     np.testing.assert_allclose(model.predict(x, [99]), [[3, 1, 4]], atol=0.05)
 
 
+def seasonal(frequency, zone=None):
+    clean = 10 * np.sin(2 * np.pi * np.arange(306) / 12)
+    dates = pd.date_range("2000-01-03", periods=300, freq=frequency, tz=zone)
+    return pd.Series(clean[:300] + cw.simulate("white_noise", 300), dates), clean[300:]
+
+
+@pytest.mark.parametrize("steps", [("MS",), ("B",), ("h", "Europe/Athens")], ids=str)
+def test_dates_place_the_latest_values_in_a_cycle(steps, tmp_path):
+    x, future = seasonal(*steps)
+    cw.fit(x[:39], 6).save(tmp_path / "model.npz")
+    model = cw.load_model(tmp_path / "model.npz")
+    whole = model.predict(x).values
+    np.testing.assert_allclose(whole[0], future, atol=2.5)
+    for start in (6, 39, 126, 270):
+        np.testing.assert_allclose(model.predict(x[start:]), whole, atol=0.01)
+    if steps == ("MS",):
+        np.testing.assert_allclose(model.predict(x[126:].drop(x.index[130])), whole, atol=0.01)
+
+
+def test_dates_guard_against_a_leak_and_another_step():
+    x, _ = seasonal("D")
+    model = cw.fit(x[120:240], 1, "ar")
+    for origins, part in [(None, x[:200]), ([10], x[200:])]:
+        with pytest.raises(ValueError, match="seen its future"):
+            model.predict(part, origins)
+    with pytest.raises(ValueError, match="same step"):
+        model.predict(x[::2])
+
+
+def test_a_cycle_refuses_values_that_nothing_places():
+    x = seasonal("D")[0].values
+    with pytest.raises(ValueError, match="must know when x starts"):
+        cw.fit(x[:39], 6).predict(x[126:])
+    ar = cw.fit(x[:39], 6, "ar")
+    np.testing.assert_allclose(ar.predict(x[126:]), ar.predict(x))
+
+
+def test_a_horizon_beyond_the_backtest_is_named():
+    assert "later intervals are extrapolated" in cw.fit(X, 200, "ar").summary
+
+
 def test_an_input_with_other_dates_is_refused():
     x = pd.Series(X, pd.date_range("2020-01-01", periods=60))
     with pytest.raises(ValueError, match="different dates"):

@@ -61,7 +61,7 @@ def test_chaos_on_a_trend_is_followed_beyond_the_training_range():
 def test_an_unfamiliar_level_gets_the_linear_forecast():
     x = cw.simulate("lorenz", 300, dt=0.05, noise=0.02)
     fitted = cw.fit(x[:250], 1)
-    assert "nonlinear models beat" in fitted.summary
+    assert "nonlinear models improve" in fitted.summary
     low, middle, high = (fitted.predict(x + shift).item() for shift in (200, 300, 400))
     assert low > 100
     assert middle == pytest.approx((low + high) / 2)

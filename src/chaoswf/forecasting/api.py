@@ -10,6 +10,7 @@ from chaoswf.arrays import Integers
 from chaoswf.forecasting.arguments import checked_input, checked_leads, checked_level
 from chaoswf.forecasting.fitted import FittedModel, one_thread
 from chaoswf.forecasting.labelling import labelled
+from chaoswf.forecasting.placement import first_and_last_dates
 from chaoswf.forecasting.registry import make_model
 from chaoswf.models.base import Model, Record
 from chaoswf.series.checks import as_series, require_variation
@@ -37,7 +38,8 @@ def fit(
     leads, chosen = checked_leads(horizon), make_model(model, seed, **settings)
     timeline = Timeline.of(x)
     inputs = checked_input(chosen, timeline, u)
-    return _fit(chosen, Record(timeline.values, inputs, u_known_ahead, timeline.seasons()), leads)
+    record = Record(timeline.values, inputs, u_known_ahead, timeline.seasons())
+    return _fit(chosen, record, leads, first_and_last_dates(timeline))
 
 
 def forecast(
@@ -75,10 +77,12 @@ def forecast(
     return result.assign_attrs(fitted.evidence.attrs, seed=seed, series=str(name or "x"))
 
 
-def _fit(model: Model, record: Record, leads: Integers) -> FittedModel:
+def _fit(
+    model: Model, record: Record, leads: Integers, dates: np.ndarray | None = None
+) -> FittedModel:
     require_variation(record.x)
     span = float(np.nanmax(record.x)) - float(np.nanmin(record.x))
     if not 1 / MAX_RANGE < span < MAX_RANGE:
         raise ValueError(f"the range of x is {span:.3g}; rescale it to between 1e-60 and 1e60")
     with one_thread():
-        return FittedModel(model, model.fit(record, leads), record, leads)
+        return FittedModel(model, model.fit(record, leads), record, leads, dates)

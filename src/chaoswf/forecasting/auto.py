@@ -179,7 +179,7 @@ class FittedAuto(Backtested):
     def describe(self) -> str:
         if self.nonlinear is None:
             return "auto: nothing beats a linear model here"
-        return "auto: nonlinear models beat the linear ones"
+        return "auto: nonlinear models improve on the linear ones"
 
     def members(self, leads: Integers) -> dict[str, Floats]:
         share = self.bands.at(self.share, leads)

@@ -28,8 +28,12 @@ def evidence(predictor: Predictor, test: Backtest, record: Record, leads: Intege
         f"Model: {predictor.describe()}.",
         *(_choice(members, leads) if len(members) > 1 else []),
         _comparison(test, baselines),
-        _skill(skill, bool(lost.any()), test.leads, leads),
+        _skill(skill, bool(lost.any()), test.leads),
     ]
+    if test.leads[-1] < leads[-1]:
+        lines.append(
+            f"The backtest reaches horizon {test.leads[-1]}; later intervals are extrapolated."
+        )
     errors = xr.Dataset(
         {
             "backtest_rmse": ("horizon", rmse, {"long_name": "RMSE in the backtest"}),
@@ -81,11 +85,9 @@ def _comparison(test: Backtest, baselines: dict[str, Floats]) -> str:
     )
 
 
-def _skill(skill: int, ends: bool, checked: Integers, leads: Integers) -> str:
+def _skill(skill: int, ends: bool, checked: Integers) -> str:
     if ends and skill == 0:
         return f"Already at horizon {checked[0]} it does little better than the mean, or worse."
     if ends:
-        return f"Skill ends after horizon {skill}, where it does little better than the mean."
-    if checked[-1] < leads[-1]:
-        return f"Skill lasts to horizon {skill}, which is as far as the backtest could check."
+        return f"Skill ends after horizon {skill}: next it does little better than the mean."
     return f"Skill lasts to horizon {skill}."

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.forecasting import saving
+from chaoswf.forecasting import placement, saving
 from chaoswf.forecasting.arguments import checked_input, checked_level, checked_origins
 from chaoswf.forecasting.backtest import Backtest, Backtested, backtest, full_plan
 from chaoswf.forecasting.evidence import evidence
@@ -30,8 +30,16 @@ def one_thread() -> Any:
 class FittedModel:
     """What `fit` returns."""
 
-    def __init__(self, model: Model, predictor: Predictor, record: Record, leads: Integers) -> None:
+    def __init__(
+        self,
+        model: Model,
+        predictor: Predictor,
+        record: Record,
+        leads: Integers,
+        dates: np.ndarray | None = None,
+    ) -> None:
         self.model, self.predictor, self.record, self.leads = model, predictor, record, leads
+        self.dates = dates  # Of the first and the last training point.
 
     def __repr__(self) -> str:
         return f"<{self.predictor.describe()}, fitted to {len(self.record.x):,} points>"
@@ -46,9 +54,9 @@ class FittedModel:
     ) -> xr.DataArray:
         """Forecasts (origin, horizon). Each row uses x up to and including its origin.
 
-        `x` holds the training data, or else starts when they did. `origins` are positions in it,
-        from the last training point on; the default is its end. With `u_known_ahead`, a model that
-        takes an input `u` may read it after the origin.
+        `x` has dates, holds the training data, or else is taken to start when they did. `origins`
+        are positions in it, from the last training point on; the default is its end. With
+        `u_known_ahead`, a model that takes an input `u` may read it after the origin.
         """
         return self._table(x, origins, None, u, u_known_ahead)["forecast"]
 
@@ -112,17 +120,19 @@ class FittedModel:
         timeline = Timeline.of(x)
         rows = checked_origins(origins, len(timeline.positions), len(self.leads))
         # A model counts time from its first training point.
-        start, times = _start_of(self.record.x, timeline.values), timeline.positions[rows]
+        start, times = self._start_in(timeline), timeline.positions[rows]
         if times.min() < (last := start + len(self.record.x) - 1):
             raise ValueError(
                 f"the origin {rows.min()} is before the last training point ({last}): "
-                "the model has seen its future"
+                + placement.SEEN_FUTURE
             )
         if np.isnan(timeline.values[: times.min() + 1]).all():
             raise ValueError(f"x has no values up to the origin {rows.min()}")
         inputs = checked_input(self.model, timeline, u)
-        inputs = None if inputs is None else inputs[start:]
-        record = Record(timeline.values[start:], inputs, u_known_ahead, self.record.seasons)
+        if inputs is not None and self.record.u is not None:
+            inputs = placement.from_start(inputs, start, self.record.u)
+        series = placement.from_start(timeline.values, start, self.record.x)
+        record = Record(series, inputs, u_known_ahead, self.record.seasons)
         values = self.forecasts(record, times - start, level)
         table = labelled(values, ("origin", "horizon"), x, level)
         return table.assign_coords(
@@ -131,12 +141,23 @@ class FittedModel:
             origin_time=("origin", timeline.times[times]),
         )
 
+    def _start_in(self, timeline: Timeline) -> int:
+        if self.dates is not None and placement.first_and_last_dates(timeline) is not None:
+            return placement.start_by_dates(self.dates, len(self.record.x), timeline)
+        start = placement.start_by_values(self.record.x, timeline.values)
+        if start is None and self._reads_the_clock:
+            raise ValueError(
+                "this model follows a cycle or a trend, so it must know when x starts: pass a "
+                "series that holds the training data, or fit and predict with dates"
+            )
+        return start or 0
 
-def _start_of(training: Floats, x: Floats) -> int:
-    """Where the training data first occur in x; 0 if they do not."""
-    # NaNs differ in their bits, and no series holds an infinity.
-    part, whole = (np.nan_to_num(values, nan=np.inf).tobytes() for values in (training, x))
-    return max(whole.find(part), 0) // x.itemsize
+    @cached_property
+    def _reads_the_clock(self) -> bool:
+        # Only models of x alone fit cycles and trends.
+        return self.record.u is None and placement.reads_the_clock(
+            self.predictor, self.record, self.leads
+        )
 
 
 def load_model(path: str | PathLike[str]) -> FittedModel:

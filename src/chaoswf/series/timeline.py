@@ -23,7 +23,7 @@ class Timeline:
     values: Floats
     positions: Integers
     times: pd.Index
-    # The times so many steps after the last.
+    # The times so many steps after the last: all of them positive, or none.
     after: Callable[[Integers], pd.Index]
 
     @classmethod
@@ -106,4 +106,6 @@ def _frequency(index: pd.Index) -> Any:
 
 
 def _continued(index: pd.Index, frequency: Any, leads: Integers) -> pd.Index:
+    if leads[-1] <= 0:
+        return pd.date_range(end=index[-1], periods=1 - leads[0], freq=frequency)[leads - 1]
     return pd.date_range(index[-1], periods=leads[-1] + 1, freq=frequency)[leads]
