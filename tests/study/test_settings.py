@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import pytest
@@ -68,6 +69,21 @@ def test_a_fault_is_one_line_that_names_the_key_and_what_was_expected(config, wo
         parse_study(config)
     for word in words:
         assert word in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("sweeps:\n  - m: 2:10\n", "line 2: write m: 2:10 as {from: 2, to: 10}"),
+        ("sweeps:\n  - tau: [1, 10:50:5]\n", "{from: 10, to: 50, step: 5}"),
+        ("sweeps: []\nseed: 1\nsweeps: []\n", "line 3: the key 'sweeps' is given twice"),
+        ("sweeps:\n  - {m: 2\n", "line 2"),
+    ],
+)
+def test_what_yaml_would_misread_is_refused(text, words, tmp_path):
+    (tmp_path / "study.yaml").write_text(text)
+    with pytest.raises(ValueError, match=re.escape(words)):
+        load_study(configfile=tmp_path / "study.yaml")
 
 
 def test_axes_take_numbers_lists_ranges_and_numbers_that_yaml_reads_as_text():

@@ -10,6 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from chaoswf.study.locations import CONFIG
+from chaoswf.study.settings.misreadings import check_yaml
 from chaoswf.study.settings.study import NETWORK_STUDIES, Study
 from chaoswf.study.settings.values import NAME_PATTERN
 
@@ -32,13 +33,14 @@ def load_study(directory: str | Path = ".", configfile: str | Path | None = None
     """The study in `configfile`, or by default in the folder's config/config.yaml."""
     path = Path(configfile or Path(directory, CONFIG))
     try:
+        check_yaml(path)
         config = yaml.safe_load(path.read_bytes())
         with chdir(directory):  # Where the files of users' systems are looked for.
             return parse_study(config)
     except OSError as error:
         raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
-    except yaml.YAMLError as error:
-        raise ValueError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+    except yaml.constructor.ConstructorError as error:
+        raise ValueError(f"{path}: {error.problem}") from None
 
 
 def as_yaml(study: Study, only: set[str] | None = None) -> str:
