@@ -32,7 +32,7 @@ def test_pruning_deletes_what_it_announced_and_only_when_applied(steps, tmp_path
     smaller, leftover = tiny(sweep={"m": 2}, realisations=1), steps.store / ".partial-1.zip"
     leftover.touch()
     pruning = plan_pruning(parse_study(smaller), tmp_path)
-    assert "4 cells and 1 trajectories" in pruning.describe()
+    assert "cells: 4\n  trajectories and diagnostics: 1\n" in pruning.describe()
     assert leftover.exists()
     assert survey(steps.study, tmp_path) == [Progress("grid", 6, 6)]
 

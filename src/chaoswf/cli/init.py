@@ -18,7 +18,7 @@ def init(
     directory: Annotated[Path, Argument(metavar="DIR", help="The folder to create.")],
     reading: Reading,
     data: Annotated[
-        Path | None, Option(metavar="FILE", help="Study this file, which is copied in.")
+        list[Path] | None, Option(metavar="FILE", help="Study this file, which is copied in.")
     ] = None,
     column: Column = None,
     json: AsJson = False,
@@ -37,11 +37,13 @@ def init(
     options = reading.given() | ({"column": column} if column else {})
     if options and not data:
         raise ValueError(f"--{next(iter(options))} describes a file, so it needs --data")
+    if data and len(data) > 1:
+        raise ValueError("--data takes one file; add the others to the new study's config")
     if data:
-        Source(file=data, **reading.given()).read(column)  # Says what is understood.
+        Source(file=data[0], **reading.given()).read(column)  # Says what is understood.
     if "missing" in options:  # So that the config says -999, and not '-999'.
         options["missing"] = listed_codes(options["missing"])
-    config = create_study(directory, {"file": data, **options} if data else None)
+    config = create_study(directory, {"file": data[0], **options} if data else None)
     command = f"cd {shlex.quote(str(directory))} && snakemake --cores all"
     text = (
         f"Wrote {config}. Edit it if you wish, then run\n\n"

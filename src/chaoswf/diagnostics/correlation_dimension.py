@@ -111,6 +111,7 @@ def _why_not(slopes: Floats) -> str:
     if np.nanmedian(slopes) == 0:
         return "The series visits a few separate points, between which there is nothing to scale."
     return (
-        "No scaling region: the slope of the correlation sum does not settle as the radius falls "
-        "and m rises, as with noise, many dimensions or too few points."
+        f"No scaling region below a radius of {_MAX_RADIUS} standard deviations: the slope of the "
+        "correlation sum does not settle as the radius falls and m rises, as with noise, many "
+        "dimensions or too few points. correlation_range sets the radii by hand."
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 from numbers import Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ def as_series(x: ArrayLike, name: str = "x", *, realisations: bool = False) -> F
 
     With `realisations`, a 2-D array with one series a row is accepted too.
     """
+    if isinstance(x, str | PathLike):
+        raise ValueError(f"{name} must hold numbers; to use a file, read it with read_series")
     values = x if np.ma.isMaskedArray(x) else _as_array(x, name)
     shape = np.shape(values)
     if len(shape) != 1 and not (realisations and len(shape) == 2):

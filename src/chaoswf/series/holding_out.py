@@ -21,6 +21,8 @@ def default_split(
         origins = min(len(present) // 4, max(_MOST_ORIGINS, 10 * (horizon or 0)))
         origins = max(origins, min(2 * (horizon or 0), len(present) // 2))
         test = len(x) - int(present[-origins])
+        if horizon is not None and 2 * horizon >= len(x) - 1:
+            raise ValueError(f"the series has {len(x):,} points, too few for horizon {horizon:,}")
     if horizon is None:
         horizon = min(max(int(np.count_nonzero(~np.isnan(x[-test:]))) // 10, 2), _LONGEST_HORIZON)
     return test, horizon

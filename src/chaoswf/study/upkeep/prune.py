@@ -44,9 +44,10 @@ class Pruning:
         if not self.files:
             return "Nothing to prune: the config uses all that is stored."
         return (
-            f"To delete from {self.directory / STORE}: {self.cells:,} cells and {self.others:,} "
-            f"trajectories or diagnostics that the config does not use, and "
-            f"{len(self.leftovers):,} leftover files; about {self.size / 1e6:,.1f} MB."
+            f"To delete from {self.directory / STORE}, as the config does not use them:\n"
+            f"  cells: {self.cells:,}\n  trajectories and diagnostics: {self.others:,}\n"
+            f"  leftover files: {len(self.leftovers):,}\n"
+            f"That frees about {self.size / 1e3:,.0f} kB."
         )
 
     def apply(self) -> None:
