@@ -88,9 +88,9 @@ def main():
     cw.sweep(cw.simulate("henon", 200), m=2, q=1, horizon=1)  # Compiling is not timed.
     with threadpool_limits(1):
         if options.part in (None, "main"):
-            print(f"\nGeometric mean: {geometric_mean(compare(cases, repeats=2)):.1f}")
+            print(f"\nGeometric mean: {geometric_mean(compare(cases, repeats=5)):.1f}")
         if options.part in (None, "corners"):
-            compare(corners, repeats=3)
+            compare(corners, repeats=5)
     if options.part in (None, "threads"):
         scale(cases)
 

@@ -58,7 +58,7 @@ def _errors(runs: Runs, rivals: Sequence[xr.Dataset], as_published: bool) -> Fig
     if as_published:
         published = [PUBLISHED[model][optimiser] for model, optimiser in runs]
         ax.plot(published, range(len(runs)), "x", color=INK, mew=1, label="Lazutov and Savelyev")
-        ax.legend(loc="lower right")
+        figure.legend(loc="outside lower center")
     names = [*(name_of(*key) for key in runs), *(run.attrs["model"].title() for run in rivals)]
     ax.set_yticks(range(len(names)), names)
     ax.set(xlabel="Test MAE", ylim=(len(names) - 0.5, -0.5))
@@ -101,6 +101,7 @@ def _forecasts(run: xr.Dataset) -> Figure:
         ax.set(xlabel="Time (samples)", ylabel="Scaled x")
     errors.plot(run.time, error, color=COLOURS[3], linewidth=0.7)
     errors.set(xlabel="Time (samples)", ylabel="True − forecast")
+    errors.ticklabel_format(axis="y", style="plain")  # A multiplier would sit on the title.
     whole.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
     set_title(whole, "The test part")
     set_title(errors, "Its errors")
