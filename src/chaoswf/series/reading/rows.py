@@ -32,7 +32,8 @@ def parse_frame(source: Path | IO[bytes], layout: Layout, width: int, **how: Any
         names=range(width),
         dtype=how.pop("dtype", {}) | types,
         decimal="," if layout.decimal == "," and layout.separator != "," else ".",
-        parse_dates=list(layout.iso_dates) or None,
+        # None would count as True here, and keep pandas to one thread.
+        parse_dates=list(layout.iso_dates) or False,
         date_format="ISO8601",
         na_values=NO_VALUE,
         skipinitialspace=True,
