@@ -1,4 +1,4 @@
-"""Every feature through every interface, beside its baseline, on one core.
+"""Every feature through every interface, beside its baseline, with OMP_NUM_THREADS=1.
 
 A warm row times the call alone. Every other row times a whole process, with its imports.
 """
