@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import chaoswf as cw
 from chaoswf.files import write_netcdf
+from chaoswf.forecasting.placement import start_by_values
 
 X = np.random.default_rng(0).normal(size=60)
 
@@ -79,6 +80,8 @@ def test_dates_guard_against_a_leak_and_another_step():
             model.predict(part, origins)
     with pytest.raises(ValueError, match="same step"):
         model.predict(x[::2])
+    with pytest.raises(ValueError, match="one dated value"):
+        model.predict(x[-1:])
 
 
 def test_a_cycle_refuses_values_that_nothing_places():
@@ -87,6 +90,14 @@ def test_a_cycle_refuses_values_that_nothing_places():
         cw.fit(x[:39], 6).predict(x[126:])
     ar = cw.fit(x[:39], 6, "ar")
     np.testing.assert_allclose(ar.predict(x[126:]), ar.predict(x))
+
+
+def test_training_data_are_known_cut_short_or_rounded_but_not_by_their_zeros():
+    x = np.maximum(seasonal("D")[0].values - 6, 0)
+    with pytest.raises(ValueError, match=r"last training point \(199\)"):
+        cw.fit(x[100:200], 1, "ar").predict(x[:190], [150])
+    assert start_by_values(x[:100], x.round(5)) == 0
+    assert start_by_values(x[:100], x[121:]) is None
 
 
 def test_a_horizon_beyond_the_backtest_is_named():

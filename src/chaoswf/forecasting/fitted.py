@@ -120,11 +120,13 @@ class FittedModel:
         timeline = Timeline.of(x)
         rows = checked_origins(origins, len(timeline.positions), len(self.leads))
         # A model counts time from its first training point.
-        start, times = self._start_in(timeline), timeline.positions[rows]
+        found, times = self._start_in(timeline), timeline.positions[rows]
+        start = found or 0
         if times.min() < (last := start + len(self.record.x) - 1):
             raise ValueError(
                 f"the origin {rows.min()} is before the last training point ({last}): "
                 + placement.SEEN_FUTURE
+                + ("" if found is not None else ", as x is taken to start when its data did")
             )
         if np.isnan(timeline.values[: times.min() + 1]).all():
             raise ValueError(f"x has no values up to the origin {rows.min()}")
@@ -141,7 +143,7 @@ class FittedModel:
             origin_time=("origin", timeline.times[times]),
         )
 
-    def _start_in(self, timeline: Timeline) -> int:
+    def _start_in(self, timeline: Timeline) -> int | None:
         if self.dates is not None and placement.first_and_last_dates(timeline) is not None:
             return placement.start_by_dates(self.dates, len(self.record.x), timeline)
         start = placement.start_by_values(self.record.x, timeline.values)
@@ -150,7 +152,7 @@ class FittedModel:
                 "this model follows a cycle or a trend, so it must know when x starts: pass a "
                 "series that holds the training data, or fit and predict with dates"
             )
-        return start or 0
+        return start
 
     @cached_property
     def _reads_the_clock(self) -> bool:

@@ -13,7 +13,8 @@ from chaoswf.series.timeline import Timeline
 SEEN_FUTURE = "the model has seen its future"
 # Several, so that no cycle divides them all.
 _SHIFTS = (3, 38, 1009)
-_MATERIAL_CHANGE = 0.05  # In standard deviations.
+_MATERIAL_CHANGE, _ROUNDING = 0.05, 1e-3  # In standard deviations.
+_OPENING, _MOST = 16, 0.8
 
 
 def first_and_last_dates(timeline: Timeline) -> np.ndarray | None:
@@ -27,6 +28,8 @@ def start_by_dates(dates: np.ndarray, length: int, timeline: Timeline) -> int:
     times = _in_utc(timeline.times)
     if times[-1] < dates[1]:
         raise ValueError(f"x ends before the training data do: {SEEN_FUTURE}")
+    if len(times) == 1:
+        raise ValueError("x has one dated value, which shows no step; pass earlier ones too")
     # Months and business days are uneven, so this only bounds the number of earlier steps.
     earlier = max(int(2 * length * ((times[0] - dates[0]) / (dates[1] - dates[0]))) + 2, 0)
     if earlier > MAX_POINTS:
@@ -39,12 +42,19 @@ def start_by_dates(dates: np.ndarray, length: int, timeline: Timeline) -> int:
 
 
 def start_by_values(training: Floats, x: Floats) -> int | None:
-    """Where the training data first occur in x, or 0 if x opens with a revision of them."""
+    """Where x holds the training data, which may be cut short, rounded or revised in places."""
     # NaNs differ in their bits, and no series holds an infinity.
-    part, whole = (np.nan_to_num(values, nan=np.inf) for values in (training, x))
-    if (found := whole.tobytes().find(part.tobytes())) >= 0:
-        return found // x.itemsize
-    return 0 if np.mean(whole[: len(part)] == part[: len(whole)]) > 0.5 else None
+    part, whole = (np.nan_to_num(values, nan=np.inf).tobytes() for values in (training, x))
+    # The commonest value, such as a dry day's 0, would match by chance.
+    levels, counts = np.unique(training[~np.isnan(training)], return_counts=True)
+    telling = np.flatnonzero(np.abs(training - levels[counts.argmax()]) > 0)
+    for found in (whole.find(part), 0, whole.find(part[: _OPENING * x.itemsize])):
+        start = max(found, 0) // x.itemsize
+        shared = telling[start + telling < len(x)]
+        agree = np.abs(x[start + shared] - training[shared]) <= _ROUNDING * np.nanstd(training)
+        if agree.sum() > _MOST * len(shared):
+            return start
+    return None
 
 
 def from_start(values: Floats, start: int, training: Floats) -> Floats:
