@@ -46,8 +46,16 @@ def test_any_container_and_type(convert):
     xr.testing.assert_identical(cw.sweep(convert(x), **GRID), cw.sweep(x, **GRID))
 
 
-def test_skipped_dates_are_gaps():
-    gappy = pd.Series(LORENZ, pd.date_range("2001-01-01", periods=len(LORENZ)))
+MONTHS = pd.date_range("1800-01-01", periods=len(LORENZ), freq="MS")
+
+
+@pytest.mark.parametrize(
+    "times",
+    [MONTHS, 100 * MONTHS.year + MONTHS.month, pd.to_timedelta(np.arange(len(LORENZ)), "ms")],
+    ids=["dates", "months as numbers", "durations"],
+)
+def test_skipped_times_are_gaps(times):
+    gappy = pd.Series(LORENZ, times)
     gappy.iloc[50::97] = np.nan
     xr.testing.assert_identical(cw.sweep(gappy.dropna(), **GRID), cw.sweep(gappy.values, **GRID))
 

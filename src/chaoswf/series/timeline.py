@@ -94,8 +94,19 @@ def _index(x: Any) -> Any:
         if index.hasnans:
             raise ValueError("the series has a value with no date")
         return pd.DatetimeIndex(index)
+    if isinstance(index, pd.TimedeltaIndex):
+        index = index.total_seconds()
     rising = index.dtype.kind in "iuf" and index.is_monotonic_increasing and index.is_unique
+    if rising and _spells_months(index):
+        return pd.to_datetime(index.astype(str), format="%Y%m")
     return index if rising else None
+
+
+def _spells_months(index: pd.Index) -> bool:
+    """Such as 199912, 200001: as numbers, each new year would be a gap."""
+    if index.dtype.kind == "f" or not 100_000 < index[0] < index[-1] < 1_000_000:
+        return False
+    return bool((index % 100).isin(range(1, 13)).all() and index[0] // 100 < index[-1] // 100)
 
 
 def _frequency(index: pd.Index) -> Any:
