@@ -76,6 +76,7 @@ def test_a_fault_is_one_line_that_names_the_key_and_what_was_expected(config, wo
     [
         ("sweeps:\n  - m: 2:10\n", "line 2: write m: 2:10 as {from: 2, to: 10}"),
         ("sweeps:\n  - tau: [1, 10:50:5]\n", "{from: 10, to: 50, step: 5}"),
+        ("sweeps:\n  - tau: [0, 010]\n", "010 without its leading zero"),
         ("sweeps: []\nseed: 1\nsweeps: []\n", "line 3: the key 'sweeps' is given twice"),
         ("sweeps:\n  - {m: 2\n", "line 2"),
     ],

@@ -7,11 +7,11 @@ from pathlib import Path
 import yaml
 
 _AXES = {"m", "window", "tau", "k", "q", "length", "show", "na", "nb", "delay"}
-_BASE_60 = re.compile(r"\d+(:\d+)+")
+_BASE_60, _BASE_8 = re.compile(r"\d+(:\d+)+"), re.compile(r"0\d+")
 
 
 def check_yaml(*paths: str | Path) -> None:
-    """Refuse bad syntax, a repeated key, or a range written with a colon, naming its line."""
+    """Refuse bad syntax, a repeated key, or a number in base 8 or 60, naming its line."""
     for path in (Path(path) for path in paths if Path(path).suffix != ".json"):
         try:
             root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
@@ -32,6 +32,8 @@ def _misreadings(node: yaml.Node | None, key: str) -> Iterator[tuple[yaml.Node, 
     elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
             yield from _misreadings(item, key)
+    elif isinstance(node, yaml.ScalarNode) and key in _AXES and _BASE_8.fullmatch(node.value):
+        yield node, f"write {key}: {node.value} without its leading zero"
     elif isinstance(node, yaml.ScalarNode) and key in _AXES and _BASE_60.fullmatch(node.value):
         pairs = zip(("from", "to", "step"), node.value.split(":"), strict=False)
         yield node, f"write {key}: {node.value} as {{{', '.join(map(': '.join, pairs))}}}"
