@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from collections import Counter
 from itertools import product
 
@@ -136,3 +138,8 @@ def test_the_full_study_has_enough_shards_for_a_large_machine_and_none_to_hold_i
     seconds = [shard.seconds for shard in Plan(full).shards.values()]
     assert len(seconds) < 1000
     assert max(seconds) < sum(seconds) / 32 / 4
+
+
+def test_planning_loads_no_numpy():
+    program = "import sys, chaoswf.study.planning.plan; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"

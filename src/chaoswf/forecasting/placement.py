@@ -7,7 +7,7 @@ import pandas as pd
 
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Predictor, Record
-from chaoswf.series.checks import MAX_POINTS
+from chaoswf.series.limits import MAX_POINTS
 from chaoswf.series.timeline import Timeline
 
 SEEN_FUTURE = "the model has seen its future"

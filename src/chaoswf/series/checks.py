@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from chaoswf.arrays import Floats
+from chaoswf.series.limits import MAX_POINTS
 
-MAX_POINTS = 50_000_000
 MAX_LISTED = 1_000_000
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
-from chaoswf.series.checks import MAX_POINTS
+from chaoswf.series.limits import MAX_POINTS
 from chaoswf.sweeps.cells import Cell, invalid_reason
 
 MAX_CELLS = 1_000_000

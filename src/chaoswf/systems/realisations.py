@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from chaoswf.arrays import Floats
-from chaoswf.series.checks import MAX_POINTS, whole_number
+from chaoswf.series.checks import whole_number
+from chaoswf.series.limits import MAX_POINTS
 from chaoswf.series.settings import bounded_count
 from chaoswf.systems.catalogue import System, number, resolve
 from chaoswf.systems.equations import SOLVERS

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from chaoswf.arrays import Floats
-from chaoswf.series.checks import MAX_POINTS
+from chaoswf.series.limits import MAX_POINTS
 from chaoswf.series.reading.axis import Axis, row_axis, time_axis
 from chaoswf.series.reading.calendar_parts import year_by_month
 from chaoswf.series.reading.choice import find_column, only_value_column

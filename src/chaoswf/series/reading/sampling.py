@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaoswf.arrays import Floats, Integers
-from chaoswf.series.checks import MAX_POINTS
+from chaoswf.series.limits import MAX_POINTS
 from chaoswf.series.reading.steps import (
     Step,
     date_step,

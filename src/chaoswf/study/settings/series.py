@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Discriminator, Field, StrictInt, Tag, model_validator
 
+from chaoswf.series.limits import MAX_POINTS
 from chaoswf.study.settings.own_systems import load_system
 from chaoswf.study.settings.values import Count, Level, Name, Positive, Settings, read_number
 from chaoswf.sweeps.cells import check_split
 from chaoswf.systems.catalogue import SYSTEMS, resolve
 from chaoswf.systems.sources import source_file
 
-MAX_POINTS_IN_STUDY = 50_000_000
 _BLOCKS = 10
 
 
@@ -32,7 +32,7 @@ class Simulated(_Series):
 
     system: str
     """A built-in system, or your own as file.py:function."""
-    length: Annotated[Count, Field(le=MAX_POINTS_IN_STUDY)]
+    length: Annotated[Count, Field(le=MAX_POINTS)]
     """The number of points in each realisation."""
     dt: Positive | None = None
     """The time between samples; by default the system's own."""
@@ -109,7 +109,7 @@ class Measured(Reading, _Series):
     @model_validator(mode="after")
     def _check_split(self) -> Self:
         if self.test and self.horizon:  # The length is not known until the file is read.
-            check_split(MAX_POINTS_IN_STUDY, self.test, self.horizon)
+            check_split(MAX_POINTS, self.test, self.horizon)
         return self
 
 
