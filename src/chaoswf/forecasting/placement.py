@@ -8,7 +8,7 @@ import pandas as pd
 from chaoswf.arrays import Floats, Integers
 from chaoswf.models.base import Predictor, Record
 from chaoswf.series.limits import MAX_POINTS
-from chaoswf.series.timeline import Timeline
+from chaoswf.series.timeline import Timeline, in_utc
 
 SEEN_FUTURE = "the model has seen its future"
 # Several, so that no cycle divides them all.
@@ -18,14 +18,12 @@ _OPENING, _MOST = 16, 0.8
 
 
 def first_and_last_dates(timeline: Timeline) -> np.ndarray | None:
-    return (
-        _in_utc(timeline.times[[0, -1]]) if isinstance(timeline.times, pd.DatetimeIndex) else None
-    )
+    return in_utc(timeline.times[[0, -1]]) if isinstance(timeline.times, pd.DatetimeIndex) else None
 
 
 def start_by_dates(dates: np.ndarray, length: int, timeline: Timeline) -> int:
     """The position of the first training point. It is negative if x starts later."""
-    times = _in_utc(timeline.times)
+    times = in_utc(timeline.times)
     if times[-1] < dates[1]:
         raise ValueError(f"x ends before the training data do: {SEEN_FUTURE}")
     if len(times) == 1:
@@ -34,7 +32,7 @@ def start_by_dates(dates: np.ndarray, length: int, timeline: Timeline) -> int:
     earlier = max(int(2 * length * ((times[0] - dates[0]) / (dates[1] - dates[0]))) + 2, 0)
     if earlier > MAX_POINTS:
         raise ValueError("x starts too long after the training data; fit the model again")
-    grid = pd.Index(_in_utc(timeline.after(np.arange(1 - len(times) - earlier, 1))))
+    grid = pd.Index(in_utc(timeline.after(np.arange(1 - len(times) - earlier, 1))))
     first, last = grid.get_indexer(dates, "nearest")
     if last - first != length - 1:
         raise ValueError("the dates of x do not have the same step as those of the training data")
@@ -48,10 +46,11 @@ def start_by_values(training: Floats, x: Floats) -> int | None:
     # The commonest value, such as a dry day's 0, would match by chance.
     levels, counts = np.unique(training[~np.isnan(training)], return_counts=True)
     telling = np.flatnonzero(np.abs(training - levels[counts.argmax()]) > 0)
+    tolerance = _ROUNDING * np.nanstd(training)
     for found in (whole.find(part), 0, whole.find(part[: _OPENING * x.itemsize])):
         start = max(found, 0) // x.itemsize
         shared = telling[start + telling < len(x)]
-        agree = np.abs(x[start + shared] - training[shared]) <= _ROUNDING * np.nanstd(training)
+        agree = np.abs(x[start + shared] - training[shared]) <= tolerance
         if agree.sum() > _MOST * len(shared):
             return start
     return None
@@ -74,7 +73,3 @@ def reads_the_clock(predictor: Predictor, record: Record, leads: Integers) -> bo
 
     changes = np.ptp([forecast(shift) for shift in (0, *_SHIFTS)], axis=0)
     return bool(changes.max() > _MATERIAL_CHANGE * np.nanstd(record.x))
-
-
-def _in_utc(dates: pd.Index) -> np.ndarray:
-    return (dates.tz_convert(None) if dates.tz else dates).to_numpy()

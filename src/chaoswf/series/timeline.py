@@ -36,7 +36,7 @@ class Timeline:
             return cls(values, rows, index, lambda leads: _continued(index, frequency, leads))
         zone = getattr(index, "tz", None)
         try:
-            stamps = (index.tz_convert(None) if zone else index).to_numpy()
+            stamps = in_utc(index)
             grid = even_grid(stamps, "", lambda row: f"position {row}")
         except ValueError as error:
             cause = str(error).split(";")[0]
@@ -78,6 +78,11 @@ class Timeline:
         spaced = np.full(len(self.values), np.nan)
         spaced[self.positions] = values[: len(self.positions)]
         return np.concatenate([spaced, values[len(self.positions) :]])
+
+
+def in_utc(times: pd.Index) -> np.ndarray:
+    """The times as a plain array; in UTC, if they have a time zone."""
+    return (times.tz_convert(None) if getattr(times, "tz", None) else times).to_numpy()
 
 
 def _index(x: Any) -> Any:

@@ -48,6 +48,5 @@ class Bridge:
         times = np.arange(len(x))
         last = last_known(x)
         seen = last >= 0
-        return np.where(seen, x[last] - self.mean, 0), np.where(
-            seen, self.correlation ** (times - last), 0
-        )
+        correlation = np.where(seen, self.correlation ** (times - last), 0)
+        return np.where(seen, x[last] - self.mean, 0), correlation
